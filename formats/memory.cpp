@@ -70,17 +70,18 @@ class SmallSecrets {
 
 constinit SmallSecrets small_secrets;
 
-/// The C library's memcpy prefers the 16 registers that AVX-512 adds. The compiler is not told of them, so it neither
-/// uses nor wipes them. Writing to the low part of one clears it whole.
-void wipe_avx512_registers() {
 #ifdef __x86_64__
-  if (!__builtin_cpu_supports("avx512vl")) { return; }
+/// The C library's memcpy prefers the 16 registers that AVX-512 adds, whatever flags we are compiled with. Writing to
+/// the low part of one clears it whole.
+[[gnu::target("avx512f,avx512vl")]] void wipe_avx512_registers() {
   asm volatile(
       ".irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31\n"
-      "vpxord %xmm\\n, %xmm\\n, %xmm\\n\n"
-      ".endr");
-#endif
+      "vpxord %%xmm\\n, %%xmm\\n, %%xmm\\n\n"
+      ".endr" ::
+          : "xmm16", "xmm17", "xmm18", "xmm19", "xmm20", "xmm21", "xmm22", "xmm23", "xmm24", "xmm25", "xmm26", "xmm27",
+            "xmm28", "xmm29", "xmm30", "xmm31");
 }
+#endif
 
 }  // namespace
 
@@ -95,7 +96,9 @@ void free_locked(void* memory) noexcept {
 
 DeadStackWiper::~DeadStackWiper() {
   std::array<std::uint8_t, 16 * 1024> dead;  // tests/residue/ notices if secrets lie any deeper.
-  wipe_avx512_registers();
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512vl")) { wipe_avx512_registers(); }
+#endif
   sodium_memzero(dead.data(), dead.size());
 }
 

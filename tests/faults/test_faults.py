@@ -32,12 +32,12 @@ def test_each_system_call(name, file_system):
     assert steps.index("fsync") < min(steps.index(call) for call in ("rename", "link") if call in steps)
     cases = [(number, kind) for number, call in numbered(steps, KINDS) for kind in KINDS[call]]
     assert len(cases) > 30
-    count = (24 if LONG else 1) if name in SLOW else len(cases) // (1 if LONG or file_system == "ext4" else 4)
-    for number, kind in some(cases, count):
+    count = 1 if name in SLOW else len(cases) // (1 if file_system == "ext4" else 4)
+    for number, kind in cases if LONG else some(cases, count):
         trial(COMMANDS[name], file_system, number, kind)
 
 
-@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in SLOW])
+@pytest.mark.parametrize("name", [name for name in COMMANDS if LONG or name not in SLOW])
 def test_each_allocation(name):
     steps = trial(COMMANDS[name], "fuse")  # There a crash would leave a file behind.
     cases = numbered(steps, ["allocate"])

@@ -77,7 +77,7 @@ void compare(Arguments arguments) {
   const std::size_t m4_rounds = number_in(arguments[2]);
   require(rounds >= product_suites().size() && m4_rounds > 0, "that is too few rounds");
   const auto report = [](std::string_view name, std::size_t count, const std::string& digest) {
-    std::cout << digest << "  " << count << " rounds on " << name << '\n';
+    std::cout << digest << "  " << count << " rounds on " << name << '\n' << std::flush;
     return digest;
   };
 

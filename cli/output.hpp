@@ -40,6 +40,7 @@ class Output final : public Sink {
   /// See StagedFile. Only after `commit` returns is the output known to be good.
   void prepare();
   void commit();
+  bool has_moved_in() const { return staged_ && staged_->has_moved_in(); }
 
  private:
   void open_in_place(Descriptor file);

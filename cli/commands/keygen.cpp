@@ -25,10 +25,17 @@ void commit_pair(Output& secret_file, Output& public_file) {
   secret_file.prepare();
   public_file.prepare();
   const SignalsDeferred deferred;
-  secret_file.commit();
+  std::exception_ptr unsynced;
+  try {
+    secret_file.commit();
+  } catch (const Error&) {
+    if (!secret_file.has_moved_in()) { throw; }
+    unsynced = std::current_exception();  // An old public key must still not stay beside the new secret one.
+  }
   try {
     public_file.commit();
   } catch (const Error& error) { throw public_half_lost(error, secret_file.name(), "mdpc pubkey"); }
+  if (unsynced) { std::rethrow_exception(unsynced); }
 }
 
 void generate_on_board(Session& session, const Suite& suite) {

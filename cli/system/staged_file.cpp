@@ -157,6 +157,7 @@ void StagedFile::commit() {
   prepare();
   claim_name();
   if (!move_in()) { throw errno == EEXIST ? already_exists(name_) : system_failure(name_, "create"); }
+  moved_in_ = true;
   removal_.reset();
 
   // The mode is set last, so that no temporary name is ever readable by others. FAT has no modes, and may refuse.

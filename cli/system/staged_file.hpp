@@ -33,6 +33,9 @@ class StagedFile {
 
   void commit();
 
+  /// The file has its name. That can be so although `commit` has thrown, for want of a sync.
+  bool has_moved_in() const { return moved_in_; }
+
  private:
   template <typename Create>
   bool create_temporary_name(Create create);
@@ -50,6 +53,7 @@ class StagedFile {
   std::optional<UndoOnSignal> removal_;  ///< For as long as the temporary name exists.
   std::size_t unflushed_bytes_ = 0;
   bool prepared_ = false;
+  bool moved_in_ = false;
 };
 
 /// The error for an output whose name is taken.

@@ -122,6 +122,8 @@ def trial(command, file_system, step=0, kind=""):
     steps, status = writer.steps(), writer.status
     call = next((name[1:] for name in steps if name.startswith("!")), None)
     story = f"{kind} at step {step}, {call}, gave status {status}: {writer.message}"
+    # With two threads, the number of steps varies a little from run to run.
+    assert call or not step or "-j 2" in command.arguments, f"the fault never came; {story}"
 
     after = {path.name: path.read_bytes() for path in directory.iterdir()}
     changed = {name for name in command.before.keys() | after.keys() if command.before.get(name) != after.get(name)}
@@ -138,6 +140,9 @@ def trial(command, file_system, step=0, kind=""):
             story
         )
         assert file_system != "ext4" or "fsync" in steps, f"{name} was named before it was complete; {story}"
+
+    if written and written != command.outputs.keys():
+        assert kind == "kill" or "new secret key" in writer.message, f"half a key pair is old; {story}"
 
     if status == 0:
         assert written == command.outputs.keys(), f"the status is false; {story}"

@@ -21,6 +21,11 @@ class WipedScratch {
   Workspace work_;
 };
 
+/// A wrong size is the caller's bug, and might go unseen: with half the coins, m would also be X25519's secret.
+void require_size(ByteView bytes, std::size_t size) {
+  if (bytes.size() != size) { __builtin_trap(); }
+}
+
 }  // namespace
 
 bool Suite::is_public_key(ByteView bytes) const {
@@ -38,10 +43,12 @@ Fingerprint Suite::fingerprint(ByteView public_key) const {
 }
 
 void Suite::expand_seed(Bytes z, ByteView seed) const {
+  require_size(seed, seed_bytes);
   platform::hash(platform::Hash::shake256, z, {bytes_of("mdpc/v1/keygen"), big_endian<2>(id), seed});
 }
 
 bool Suite::derive_public_key(Workspace work, Bytes public_key, ByteView seed) const {
+  require_size(public_key, kem.sizes().public_key);
   const WipedScratch scratch{work, kem};
   Secret<expanded_seed_bytes> z;
   expand_seed(z.expose(), seed);
@@ -51,6 +58,9 @@ bool Suite::derive_public_key(Workspace work, Bytes public_key, ByteView seed) c
 }
 
 bool Suite::encapsulate(Workspace work, Bytes encapsulation, Bytes key, ByteView public_key, ByteView coins) const {
+  require_size(encapsulation, kem.sizes().encapsulation);
+  require_size(key, kem.sizes().key);
+  require_size(coins, coins_bytes);
   if (!is_public_key(public_key)) { return false; }
   const WipedScratch scratch{work, kem};
   if (!kem.encapsulate(scratch.workspace(), encapsulation, key, public_key, fingerprint(public_key), coins)) {
@@ -62,6 +72,7 @@ bool Suite::encapsulate(Workspace work, Bytes encapsulation, Bytes key, ByteView
 
 bool Suite::decapsulate(Workspace work, Bytes key, ByteView seed, const Fingerprint& fingerprint,
                         ByteView encapsulation) const {
+  require_size(key, kem.sizes().key);
   if (!is_encapsulation(encapsulation)) { return false; }
   const WipedScratch scratch{work, kem};
   Secret<expanded_seed_bytes> z;

@@ -24,6 +24,7 @@ constexpr std::string_view name_of(Standing standing) {
 
 /// Outputs have exactly the sizes of `kem.sizes()`, and overlap no input. A workspace has at least `kem.scratch()`
 /// bytes free, and each operation wipes that many before it returns. After a failure the outputs are unspecified.
+/// An output, a seed or coins of another size stop the program.
 struct Suite {
   std::uint16_t id;
   std::string_view name;

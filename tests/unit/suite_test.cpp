@@ -1,3 +1,9 @@
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
 #include "core/kem/bike.hpp"
 #include "core/kem/catalogue.hpp"
 #include "core/platform/platform.hpp"
@@ -102,6 +108,35 @@ TEST_CASE("spare bits, wrong lengths and X25519 points of small order are refuse
     REQUIRE_FALSE(exchange.suite.encapsulate(exchange.work, exchange.encapsulation, exchange.key, bad,
                                              PublicBytes(coins_bytes, 1)));
   }
+}
+
+/// Runs the operation in a child process.
+bool traps(const std::function<bool()>& operation) {
+  const pid_t child = fork();
+  if (child == 0) {
+    const rlimit no_core_dump{};
+    setrlimit(RLIMIT_CORE, &no_core_dump);
+    std::ignore = std::signal(SIGILL, SIG_DFL);  // Catch2 would report it.
+    _exit(operation() ? 0 : 1);
+  }
+  int status = 0;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  return WIFSIGNALED(status) && (WTERMSIG(status) == SIGILL || WTERMSIG(status) == SIGTRAP);
+}
+
+TEST_CASE("a seed, coins or an output of the wrong size stop the program", "[suite]") {
+  Exchange e{fastest(), *find_suite("bike-l1-x25519"), 5};
+  const Suite& suite = e.suite;
+  PublicBytes coins(coins_bytes, 1);
+  const auto half = [](Bytes bytes) { return bytes.first(bytes.size() / 2); };
+  CHECK_FALSE(traps([&] { return suite.encapsulate(e.work, e.encapsulation, e.key, e.public_key, coins); }));
+  CHECK(traps([&] { return suite.encapsulate(e.work, e.encapsulation, e.key, e.public_key, half(coins)); }));
+  CHECK(traps([&] { return suite.encapsulate(e.work, e.encapsulation, half(e.key), e.public_key, coins); }));
+  CHECK(traps([&] { return suite.encapsulate(e.work, half(e.encapsulation), e.key, e.public_key, coins); }));
+  CHECK(traps([&] { return suite.derive_public_key(e.work, e.public_key, half(e.seed)); }));
+  CHECK(traps([&] { return suite.derive_public_key(e.work, half(e.public_key), e.seed); }));
+  CHECK(traps([&] { return suite.decapsulate(e.work, e.key, half(e.seed), {}, e.encapsulation); }));
+  CHECK(traps([&] { return suite.decapsulate(e.work, half(e.key), e.seed, {}, e.encapsulation); }));
 }
 
 TEST_CASE("a key whose pivot has no inverse is noticed", "[suite]") {

@@ -1,11 +1,14 @@
 #include "embedded/estimate/job.hpp"
 
 #include "core/base/secret.hpp"
+#include "core/dem/segments.hpp"
 #include "core/kem/catalogue.hpp"
 #include "core/kernels/kernels.hpp"
 #include "core/platform/platform.hpp"
 #include "core/ring/sample.hpp"
 #include "embedded/crypto/soft_aes.hpp"
+#include "embedded/estimate/decoding.hpp"
+#include "formats/board/frame.hpp"
 
 // The jobs are not inlined, so that the stack of one does not count against the others.
 namespace mdpc::estimate {
@@ -28,6 +31,16 @@ namespace {
     job.succeeded = suite.decapsulate(work, key, job.seed, job.fingerprint, encapsulation);
   }
   return work.free_memory().size();
+}
+
+[[gnu::noinline]] std::size_t run_decoder(const Kernels& kernels, Job& job, Bytes scratch) {
+  const Suite& suite = *find_suite(job.parameter);
+  const Bytes used = Workspace{kernels, scratch}.take<std::uint8_t>(suite.kem.scratch(kernels));
+  const ErrorVector error = decoded_error({kernels, used}, suite, job.seed, job.encapsulation);
+  const Ring ring = trapdoor_of(suite).code.ring;
+  platform::hash(platform::Hash::shake256, job.key, {packed(ring, error[0]), packed(ring, error[1])});
+  wipe(used);
+  return used.size();
 }
 
 [[gnu::noinline]] std::size_t run_kernels(const Kernels& kernels, Job& job, Bytes scratch) {
@@ -86,6 +99,30 @@ namespace {
   }
 }
 
+[[gnu::noinline]] void run_segment(const Kernels& kernels, Job& job) {
+  constexpr std::size_t segment_bytes = sealed_bytes(coins_bytes);
+  const SegmentRun segment{Context::raw_message, 0, segment_bytes, Bytes{job.encapsulation}.first(segment_bytes)};
+  const ByteView key = ByteView{job.key}.first(job.parameter);
+  if (job.operation == Operation::seal) {
+    std::ranges::copy(job.coins, segment.text(0).begin());
+    std::ranges::copy(ByteView{job.seed}.first(SegmentRun::iv_bytes), segment.iv(0).begin());
+    seal_segments(kernels, key, segment, coins_bytes);
+  } else {
+    Opened opened{};
+    open_segments(kernels, key, segment, {&opened, 1});
+  }
+}
+
+[[gnu::noinline]] void run_frame(Job& job) {
+  board::FrameReader reader;
+  std::optional<board::Frame> frame;
+  for (const std::uint8_t byte : board::encode_frame(job.encapsulation, {1, 1, 1, job.coins})) {
+    frame = reader.push(byte);
+  }
+  job.succeeded = frame.has_value();
+  if (frame) { std::ranges::copy(frame->payload, job.key.begin()); }
+}
+
 void leak_by_branch(Job& job) {
   for (unsigned i = 0; i < job.seed[0]; ++i) { asm volatile(""); }
 }
@@ -98,9 +135,13 @@ std::size_t run(const Kernels& kernels, Job& job, Bytes scratch) {
     case Operation::keygen:
     case Operation::encapsulate:
     case Operation::decapsulate: return run_suite(kernels, job, scratch);
+    case Operation::decode: return run_decoder(kernels, job, scratch);
     case Operation::kernels: return run_kernels(kernels, job, scratch);
     case Operation::aes_encrypt:
     case Operation::aes_decrypt: run_aes(job); break;
+    case Operation::seal:
+    case Operation::open: run_segment(kernels, job); break;
+    case Operation::frame: run_frame(job); break;
     case Operation::leak_by_branch: leak_by_branch(job); break;
     case Operation::leak_by_address: job.key[0] = job.public_key[job.seed[0]]; break;
     case Operation::leak_by_division: job.key[0] = static_cast<std::uint8_t>(job.seed[0] / (job.parameter + 1U)); break;

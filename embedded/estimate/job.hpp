@@ -6,12 +6,16 @@
 namespace mdpc::estimate {
 
 enum class Operation : std::uint8_t {
-  keygen,          ///< public_key <- seed
-  encapsulate,     ///< encapsulation, key <- public_key, coins
-  decapsulate,     ///< key <- seed, fingerprint, encapsulation
-  kernels,         ///< key <- a digest of what the kernels make of operands that follow from the seed
-  aes_encrypt,     ///< key <- its four blocks, encrypted by SoftAes under the first bytes of the seed
-  aes_decrypt,     ///< The inverse.
+  keygen,       ///< public_key <- seed
+  encapsulate,  ///< encapsulation, key <- public_key, coins
+  decapsulate,  ///< key <- seed, fingerprint, encapsulation
+  decode,       ///< key <- a digest of the decoder's result, right or wrong, for seed and encapsulation
+  kernels,      ///< key <- a digest of what the kernels make of operands that follow from the seed
+  aes_encrypt,  ///< key <- its four blocks, encrypted by SoftAes under the first bytes of the seed
+  aes_decrypt,  ///< The inverse.
+  seal,  ///< encapsulation <- a segment that holds the coins, under the first bytes of the key. The seed starts its IV.
+  open,  ///< encapsulation <- what opening that segment leaves
+  frame,           ///< key <- the coins, by way of a frame
   leak_by_branch,  ///< These three let the seed's first byte steer something. A check of traces must notice.
   leak_by_address,
   leak_by_division,
@@ -24,7 +28,7 @@ struct Job {
 
   Operation operation;
   bool succeeded;
-  std::uint16_t parameter;  ///< A suite's id, r for the kernels, or the length of an AES key.
+  std::uint16_t parameter;  ///< A suite's id, r for the kernels, or the length of an AES key or of k.
   std::array<std::uint8_t, seed_bytes> seed;
   std::array<std::uint8_t, coins_bytes> coins;
   Fingerprint fingerprint;

@@ -7,7 +7,7 @@ endif()
 
 add_library(mdpc_m4 STATIC image.cpp machine.cpp pricing.cpp ../../embedded/estimate/job.cpp)
 target_include_directories(mdpc_m4 SYSTEM PRIVATE ${unicorn_INCLUDE_DIR})
-target_link_libraries(mdpc_m4 PUBLIC mdpc_formats mdpc_board_crypto ${unicorn_LIBRARY} Threads::Threads)
+target_link_libraries(mdpc_m4 PUBLIC mdpc_formats mdpc_frames mdpc_board_crypto ${unicorn_LIBRARY} Threads::Threads)
 
 add_executable(m4_estimate checks.cpp main.cpp)
 add_executable(agreement agreement.cpp)

@@ -19,7 +19,8 @@ using estimate::Operation;
 using Implementation = std::function<void(Job&)>;
 
 /// A round is a key generation, an encapsulation, its decapsulation, and that of a copy with 1 to 128 flipped bits:
-/// enough to reach the edge of what the decoders can do, and beyond.
+/// enough to reach the edge of what the decoders can do, and beyond. A rejection hides the decoder's result,
+/// so that copy is also decoded alone.
 std::string digest_of(const Implementation& implementation, std::size_t rounds) {
   std::array<std::uint8_t, 16> digest{};
   Seeded random{1};
@@ -46,6 +47,7 @@ std::string digest_of(const Implementation& implementation, std::size_t rounds) 
       job.encapsulation.at(random.below(512)) ^= static_cast<std::uint8_t>(1U << random.below(8));
     }
     step(Operation::decapsulate);
+    step(Operation::decode);
   }
   return hex(digest);
 }
@@ -54,20 +56,27 @@ Implementation on_host(const Kernels& kernels) {
   return [kernels, scratch = SecretBytes(512 * 1024)](Job& job) mutable { estimate::run(kernels, job, scratch); };
 }
 
-/// The fastest kernels, but for one wrong bit in one product of every hundred. Key generation is spared: it would
-/// take a wrong inverse for none, and refuse the seed.
-Implementation with_planted_fault() {
+/// The fastest kernels, but for one wrong bit in the products of one operation.
+Implementation with_fault_in(Operation victim) {
   static const ProductKernels faulty{fastest().product->scratch_words, [](std::span<Word> product, ElementView a,
                                                                           ElementView b, std::span<Word> scratch) {
-                                       static std::size_t calls = 0;
                                        fastest().product->multiply(product, a, b, scratch);
-                                       product[0] ^= ++calls % 100 == 0 ? 1U : 0U;
+                                       product[0] ^= 1;
                                      }};
   Kernels kernels = fastest();
   kernels.product = &faulty;
-  return [sound = on_host(fastest()), unsound = on_host(kernels)](Job& job) {
-    (job.operation == Operation::keygen ? sound : unsound)(job);
+  return [victim, sound = on_host(fastest()), unsound = on_host(kernels)](Job& job) {
+    (job.operation == victim ? unsound : sound)(job);
   };
+}
+
+void catch_planted_faults() {
+  constexpr std::size_t rounds = 27;
+  const std::string sound = digest_of(on_host(fastest()), rounds);
+  for (const Operation victim : {Operation::encapsulate, Operation::decode}) {
+    require(digest_of(with_fault_in(victim), rounds) != sound, "a planted fault went unnoticed");
+  }
+  std::cout << "Both planted faults were caught.\n";
 }
 
 void compare(Arguments arguments) {
@@ -90,8 +99,7 @@ void compare(Arguments arguments) {
   }
   const std::string expected = report(fastest().name, m4_rounds, digest_of(on_host(fastest()), m4_rounds));
   require(report("cortex-m4", m4_rounds, emulated.get()) == expected, "the Cortex-M4 disagrees");
-  require(report("a planted fault", rounds, digest_of(with_planted_fault(), rounds)) != first,
-          "the planted fault went unnoticed");
+  catch_planted_faults();
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <sstream>
 
-#include "core/kernels/kernels.hpp"
+#include "core/dem/segments.hpp"
 #include "embedded/estimate/job.hpp"
 #include "tests/seeded.hpp"
 
@@ -188,6 +188,30 @@ Findings check_aes(const Image& image) {
       check.print(row(cipher, direction, found.cycles, "", found.stack_bytes, "", "", found.code_bytes, jobs.size()));
     }
   }
+  return check.findings();
+}
+
+Findings check_segments_and_frames(const Image& image) {
+  Check check{image};
+  for (const std::size_t key_bytes : {max_key_bytes / 2, max_key_bytes}) {
+    const std::vector to_seal{job_from(1, Operation::seal, key_bytes), job_from(2, Operation::seal, key_bytes)};
+    check.measure_alike("sealing", to_seal);
+
+    std::vector sealed{done_on_host(to_seal[0]), done_on_host(to_seal[1])};
+    for (Job& job : sealed) { job.operation = Operation::open; }
+    const Job opened = done_on_host(sealed[0]);
+    check.require(std::ranges::equal(ByteView{opened.encapsulation}.first(coins_bytes), opened.coins),
+                  "a good segment was refused");
+    check.measure_alike("opening", sealed);
+
+    // A comparison that stops at the first difference would tell these apart.
+    const std::size_t tag_start = sealed_bytes(coins_bytes) - SegmentRun::iv_bytes - SegmentRun::tag_bytes;
+    sealed[0].encapsulation[tag_start] ^= 1;
+    sealed[1].encapsulation[tag_start + SegmentRun::tag_bytes - 1] ^= 1;
+    check.measure_alike("a wrong tag", sealed);
+  }
+  check.measure_alike("a frame", {job_from(1, Operation::frame, 0), job_from(2, Operation::frame, 0)});
+  check.print("Sealed and opened segments, with right and wrong tags, and read a frame.\n");
   return check.findings();
 }
 

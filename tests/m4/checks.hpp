@@ -26,6 +26,9 @@ Findings check_suite(const Image& image, const Suite& suite, Depth depth);
 /// Measures SoftAes, and compares its traces for different keys and blocks.
 Findings check_aes(const Image& image);
 
+/// Compares the traces of the software AES's segments, of tag checks and of frames, for different secrets.
+Findings check_segments_and_frames(const Image& image);
+
 /// Runs the kernels on rings at the edges of their loops, and compares their traces for different operands.
 Findings check_kernels(const Image& image);
 

@@ -57,6 +57,9 @@ void check_operations(const Kernels& kernels, const Suite& suite, Form form, std
   tampered.back() ^= 1;
   REQUIRE(text_of(run("decrypt", [&] { return open(sealed); })) == "ok");
   REQUIRE(text_of(run("a failed decrypt", [&] { return open(tampered); })) != "ok");
+  PublicBytes rejected = copy_of(sealed);
+  rejected[100] ^= 1;  // In s'. The decoder still finds the error, with one more bit.
+  REQUIRE(text_of(run("a rejected s'", [&] { return open(rejected); })) != "ok");
 
   run("verify", [&] {
     KeyIdentity identity{kernels, key_in(kernels, key)};
@@ -157,6 +160,26 @@ TEST_CASE("planted residue is found") {
           const PublicBytes encapsulation(key.suite->kem.sizes().encapsulation);
           std::ignore = key.suite->kem.decapsulate(unwiped.workspace(), k, z, key.fingerprint, encapsulation);
         }) == Names{"z", "sparse h0", "sparse h1", "dense h1"});
+}
+
+TEST_CASE("planted residue of an encapsulation is found") {
+  const Suite& suite = *find_suite("bike-l1");
+  const KeyPair pair = KeyPair::generate(fastest(), suite);
+  const Snapshot snapshot = snapshot_after([&] {
+    static SuiteScratch unwiped{fastest(), suite};
+    PublicBytes coins(coins_bytes);
+    platform::random_bytes(coins);
+    PublicBytes k(max_key_bytes);
+    PublicBytes encapsulation(suite.kem.sizes().encapsulation);
+    std::ignore = suite.kem.encapsulate(unwiped.workspace(), encapsulation, k, pair.public_key.bytes,
+                                        pair.secret_key.fingerprint, coins);
+    return encapsulation;
+  });
+  Wanted wanted{pair.secret_key};
+  wanted.add_ciphertext(snapshot.result);
+  const Names found = wanted.found_in(snapshot.memory);
+  CAPTURE(found);
+  CHECK(std::ranges::includes(found, Names{"k", "m", "the error"}));
 }
 
 }  // namespace

@@ -1,11 +1,9 @@
 #include "tests/residue/wanted.hpp"
 
 #include <cstring>
-#include <map>
 
-#include "core/kem/bike.hpp"
-#include "core/kem/paper_kem.hpp"
 #include "core/platform/host.hpp"
+#include "embedded/estimate/decoding.hpp"
 #include "formats/file/payload.hpp"
 #include "formats/keys/key_holders.hpp"
 #include "formats/message/local_key.hpp"
@@ -20,52 +18,79 @@ std::uint64_t piece_at(ByteView bytes, std::size_t at) {
   return piece;
 }
 
-Code code_of(const Suite& suite) {
-  const std::map<std::string_view, Code> codes{
-      {"bike-l1", bike_level_1.trapdoor.code}, {"bike-l3", bike_level_3.trapdoor.code},
-      {"bike-l5", bike_level_5.trapdoor.code}, {"mdpc-80", paper_80.code()},
-      {"mdpc-12", paper_128.code()},           {"mdpc-25", paper_256.code()}};
-  return codes.at(suite.name.substr(0, 7));
-}
-
 }  // namespace
 
-Wanted::Wanted(const SecretKey& key) : key_{key} {
-  PublicBytes z(expanded_seed_bytes);
-  key.suite->expand_seed(z, key.seed);
+Wanted::Wanted(const SecretKey& key) : key_{key}, z_(expanded_seed_bytes) {
+  key.suite->expand_seed(z_, key.seed);
   add("seed", key.seed);
-  add("z", z);
+  add("z", z_);
 
-  const Niederreiter trapdoor{code_of(*key.suite), 0};
+  const Niederreiter trapdoor = estimate::trapdoor_of(*key.suite);
+  const Ring ring = trapdoor.code.ring;
   SuiteScratch scratch{fastest(), *key.suite};
   Workspace work = scratch.workspace();
-  const ParityCheck h = trapdoor.sample_key(work, ByteView{z}.first(Niederreiter::seed_bytes));
-  add_block("h0", h[0], trapdoor.code.ring);
-  add_block("h1", h[1], trapdoor.code.ring);
+  const ParityCheck h = trapdoor.sample_key(work, ByteView{z_}.first(Niederreiter::seed_bytes));
+  const Element block = take_element(work, ring);
+  for (std::size_t i = 0; i < h.size(); ++i) {
+    add_sparse("sparse h" + std::to_string(i), h[i]);
+    densify(fastest(), ring, block, h[i]);
+    add_dense("dense h" + std::to_string(i), packed(ring, block));
+  }
 }
 
-// Eight bytes of either form say too little. These patterns hold four positions, and seven.
-void Wanted::add_block(const std::string& name, SupportView support, Ring ring) {
+// Eight bytes of either form say too little. These patterns hold four positions, and at least seven.
+void Wanted::add_sparse(const std::string& name, SupportView support) {
   std::vector positions(support.begin(), support.end());
   for (std::size_t i = 0; i + 4 <= positions.size(); i += 4) {
     const Bytes four = storage_of(std::span{positions}.subspan(i, 4));
-    patterns_.emplace_back("sparse " + name, PublicBytes{four.begin(), four.end()});
+    patterns_[four.front()].emplace_back(name, PublicBytes{four.begin(), four.end()});
   }
-  PublicBytes dense(ring.packed_bytes());
-  for (const std::uint32_t position : positions) {
-    dense[position / 8] |= static_cast<std::uint8_t>(1U << position % 8);
+}
+
+void Wanted::add_dense(const std::string& name, ByteView element) {
+  PublicBytes pattern;
+  int positions = 0;
+  for (const std::uint8_t byte : element) {
+    positions += std::popcount(byte);
+    if (positions > 0) { pattern.push_back(byte); }
+    if (positions >= 7) {
+      patterns_[pattern.front()].emplace_back(name, pattern);
+      pattern.clear();
+      positions = 0;
+    }
   }
-  std::ranges::sort(positions);
-  for (std::size_t i = 0; i + 7 <= positions.size(); i += 7) {
-    patterns_.emplace_back("dense " + name, PublicBytes{&dense[positions[i] / 8], &dense[positions[i + 6] / 8] + 1});
+}
+
+void Wanted::add_sources_of_k(ByteView encapsulation) {
+  const Suite& suite = *key_.suite;
+  const Ring ring = estimate::trapdoor_of(suite).code.ring;
+  SuiteScratch scratch{fastest(), suite};
+  const ErrorVector error = estimate::decoded_error(scratch.workspace(), suite, key_.seed, encapsulation);
+  add_dense("the error", packed(ring, error[0]));
+  add_dense("the error", packed(ring, error[1]));
+  const Bike* const bike = estimate::bike_of(suite);
+  if (bike == nullptr) { return; }
+
+  const ByteView ciphertext = encapsulation.first(bike->ciphertext_bytes());
+  PublicBytes secret(Bike::message_bytes);
+  platform::hash(platform::Hash::sha3_384, secret, {packed(ring, error[0]), packed(ring, error[1])});
+  add("L(e0, e1)", secret);
+  std::ranges::transform(secret, ciphertext.last(secret.size()), secret.begin(), std::bit_xor<std::uint8_t>{});
+  add("m", secret);
+  bike->decapsulate(scratch.workspace(), secret, ByteView{z_}.first(Bike::key_seed_bytes), ciphertext);
+  add("BIKE's shared secret", secret);
+  const ByteView point = encapsulation.subspan(ciphertext.size());
+  if (!point.empty() && platform::x25519(secret, ByteView{z_}.last(point.size()), point)) {
+    add("X25519's shared secret", secret);
   }
 }
 
 void Wanted::add_ciphertext(ByteView ciphertext) {
   KeyIdentity identity{fastest(), key_};
   const auto add_k = [&](ByteView message) {
-    const auto key = identity.decapsulate(Context::stanza, message.first(key_.suite->kem.sizes().encapsulation));
-    add("k", dynamic_cast<LocalKey&>(*key).bytes());
+    const ByteView encapsulation = message.first(key_.suite->kem.sizes().encapsulation);
+    add("k", dynamic_cast<LocalKey&>(*identity.decapsulate(Context::stanza, encapsulation)).bytes());
+    add_sources_of_k(encapsulation);
   };
   if (!has_file_magic(ciphertext)) { return add_k(ciphertext); }
 
@@ -95,8 +120,10 @@ std::set<std::string> Wanted::found_in(ByteView memory) const {
       found.insert(known->second);
     }
   }
-  for (const auto& [name, pattern] : patterns_) {
-    if (memmem(memory.data(), memory.size(), pattern.data(), pattern.size()) != nullptr) { found.insert(name); }
+  for (std::size_t at = 0; at < memory.size(); ++at) {
+    for (const auto& [name, pattern] : patterns_[memory[at]]) {
+      if (same(memory.subspan(at, std::min(pattern.size(), memory.size() - at)), pattern)) { found.insert(name); }
+    }
   }
   return found;
 }

@@ -13,7 +13,8 @@ class Wanted {
   /// The seed, z, and h0 and h1 both sparse and dense.
   explicit Wanted(const SecretKey& key);
 
-  /// k of a raw message to that key; or k, the file key and the payload's key of a file.
+  /// k of a ciphertext to that key, with the error, m and the shared secrets that give it. Of a file, also the file key
+  /// and the payload's key.
   void add_ciphertext(ByteView ciphertext);
 
   /// Any eleven bytes in a row of this count as a find, and so do eight that are aligned.
@@ -22,11 +23,14 @@ class Wanted {
   std::set<std::string> found_in(ByteView memory) const;
 
  private:
-  void add_block(const std::string& name, SupportView support, Ring ring);
+  void add_sparse(const std::string& name, SupportView support);
+  void add_dense(const std::string& name, ByteView element);
+  void add_sources_of_k(ByteView encapsulation);
 
   SecretKey key_;
+  PublicBytes z_;
   std::unordered_map<std::uint64_t, std::string> pieces_;
-  std::vector<std::pair<std::string, PublicBytes>> patterns_;
+  std::array<std::vector<std::pair<std::string, PublicBytes>>, 256> patterns_;  ///< By their first byte.
 };
 
 }  // namespace mdpc::test

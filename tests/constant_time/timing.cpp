@@ -76,6 +76,7 @@ void run(Arguments arguments) {
   const Bike& bike = bike_level_1;
   SecretBytes scratch(bike.trapdoor.scratch(kernels));
   Workspace work{kernels, scratch};
+  if (kernels.name != "vaes") { std::cout << "This processor cannot run the vaes kernels, so they are NOT tested.\n"; }
   std::cout << "Kernels: " << kernels.name << "\noperation                  samples   median ns         t\n";
 
   PublicBytes ciphertext = Seeded{2}.bytes(bike.ciphertext_bytes());
@@ -84,6 +85,19 @@ void run(Arguments arguments) {
   PublicBytes shared(Bike::secret_bytes);
   double worst =
       measure("bike-l1 decapsulation", count / 50, z, [&] { bike.decapsulate(work, shared, z, ciphertext); });
+
+  // Here the secret is a change to an honest ciphertext. Without one it decodes, and with one it does not.
+  z = Seeded{3}.bytes(z.size());
+  PublicBytes public_key(bike.public_key_bytes());
+  PublicBytes honest(ciphertext.size());
+  bike.derive_public_key(work, public_key, z);
+  bike.encapsulate(work, honest, shared, public_key, Seeded{4}.bytes(Bike::message_bytes));
+  ciphertext = honest;
+  PublicBytes change(256);
+  worst = std::max(worst, measure("bike-l1 decoding or not", count / 50, change, [&] {
+                     std::ranges::transform(change, honest, ciphertext.begin(), std::bit_xor<std::uint8_t>{});
+                     bike.decapsulate(work, shared, z, ciphertext);
+                   }));
 
   const std::size_t words = bike.ring().words();
   const auto operands = work.take<Word>(2 * words);

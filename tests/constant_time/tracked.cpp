@@ -1,5 +1,5 @@
 // Works with secrets under Valgrind's Memcheck, which reports any that steers a branch, an address or a division.
-// This file marks none of the product's secrets: it checks that the product has, by finding the marks on its results.
+// This file marks only what it makes up itself. It checks that the product marks its own, by the marks on its results.
 //
 //   tracked [SUITE]...      must draw no report
 //   tracked --planted       must draw one for each planted leak
@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "core/kem/catalogue.hpp"
+#include "formats/armor/reader.hpp"
 #include "formats/board/frame.hpp"
 #include "formats/file/encryption.hpp"
 #include "formats/file/header.hpp"
@@ -54,7 +55,30 @@ void run_suite(const Kernels& kernels, const Suite& suite) {
   }
 }
 
-/// Enough segments for every number of lanes, and then a flipped bit in the header's tag and in the last segment's.
+/// Every number of lanes that a kernel keeps in flight, with both sizes of k. The last tag is wrong.
+void run_segments(const Kernels& kernels) {
+  constexpr std::size_t piece_bytes = 40;
+  constexpr std::size_t segment_bytes = sealed_bytes(piece_bytes);
+  for (const std::size_t key_bytes : {max_key_bytes / 2, max_key_bytes}) {
+    for (std::size_t count = 1; count <= 12; ++count) {
+      PublicBytes key = Seeded{4}.bytes(key_bytes);
+      PublicBytes bytes = Seeded{5}.bytes(count * segment_bytes);
+      classify(key);
+      classify(bytes);
+      const SegmentRun run{Context::payload, 0, segment_bytes, bytes};
+      seal_segments(kernels, key, run, piece_bytes);
+      run.tag(count - 1)[0] ^= 1;
+      std::vector<Opened> results(count);
+      open_segments(kernels, key, run, results);
+      for (std::size_t i = 0; i < count; ++i) {
+        require((results[i].verdict == Verdict::intact) == (i + 1 < count), "the wrong verdict");
+        if (i + 1 < count) { require_tracked(run.text(i).first(piece_bytes)); }
+      }
+    }
+  }
+}
+
+/// Several segments, and then a flipped bit in the header's tag and in the last segment's.
 void run_file(const Kernels& kernels, const Suite& suite, Form form) {
   const KeyPair pair = KeyPair::generate(kernels, suite);
   KeyRecipient recipient{kernels, pair.public_key};
@@ -94,6 +118,14 @@ void run_key_text(const Kernels& kernels) {
   for (const SecretBytes& form : forms) {
     MemorySource source{form};
     require(same_secret(std::get<SecretKey>(read_secret_keys(kernels, source).at(0)).seed, key.seed), "the wrong seed");
+
+    // Reading a key marks its seed anew, which would hide a mark that the armor's reader had dropped too soon.
+    MemorySource again{form};
+    ArmorReader reader{kernels, again};
+    require(reader.next_block().has_value(), "no block");
+    SecretBytes decoded;
+    for (ByteView part = reader.decode(); !part.empty(); part = reader.decode()) { append(decoded, part); }
+    require(same_secret(ByteView{decoded}.subspan(3 + sizeof(Fingerprint), seed_bytes), key.seed), "the wrong bytes");
   }
 
   Passphrase passphrase{kernels, bytes_of("Argon2id is exempt, so this is not marked"), {1, 8}};
@@ -121,6 +153,7 @@ void run_product(std::span<const std::string_view> names) {
     run_file(kernels, *find_suite("mdpc-80"), {.raw = true});  // AES-128.
     run_file(kernels, *find_suite("mdpc-80"), {.armored = true});
     run_file(kernels, *find_suite("mdpc-80"), {});
+    run_segments(kernels);
     run_key_text(kernels);
     std::cout << kernels.name << ' ';
   }

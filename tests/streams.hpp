@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "formats/board/frame.hpp"
 #include "formats/error.hpp"
 #include "formats/file/encryption.hpp"
 #include "formats/io/memory_stream.hpp"
@@ -39,21 +40,34 @@ std::string outcome_of(Action action) {
   return error ? std::to_string(static_cast<int>(error->failure())) + ": " + error->what() : "ok";
 }
 
-/// A source like a pipe: it gives at most `most` bytes at a time, and is often not ready.
+/// A source like a pipe: it gives at most `most` bytes at a time, and is often not ready. It may jump like a file.
 class Trickle final : public Source {
  public:
-  Trickle(ByteView bytes, std::size_t most, std::uint64_t seed) : rest_{bytes}, most_{most}, random_{seed} {}
+  Trickle(ByteView bytes, std::size_t most, std::uint64_t seed, bool can_jump = false)
+      : rest_{bytes}, most_{most}, random_{seed}, can_jump_{can_jump} {}
 
   std::size_t read(Bytes out) override {
     return take_front(out.first(std::min(out.size(), 1 + random_.below(most_))), rest_);
   }
   bool ready() override { return random_.below(8) != 0; }
+  std::optional<std::uint64_t> bytes_left() override {
+    return can_jump_ ? std::optional<std::uint64_t>{rest_.size()} : std::nullopt;
+  }
+  void jump(std::uint64_t count) override { rest_ = rest_.subspan(count); }
 
  private:
   ByteView rest_;
   std::size_t most_;
   Seeded random_;
+  bool can_jump_;
 };
+
+/// Its checks are right even if its payload is too long.
+inline PublicBytes bytes_of_frame(const board::Frame& frame) {
+  PublicBytes bytes(board::frame_header_bytes + frame.payload.size() + board::frame_check_bytes);
+  board::encode_frame(bytes, frame);
+  return bytes;
+}
 
 inline Keyring keyring_of(Identity& identity) {
   return [&identity](std::span<const std::uint16_t> /*suite_ids*/) { return std::vector{&identity}; };

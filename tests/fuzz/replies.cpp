@@ -25,7 +25,8 @@ void pass_on_reply(ByteView bytes) {
 
   PublicBytes payload{frame.payload.begin(), frame.payload.end()};
   recipe.spoil(payload);
-  frame.payload = ByteView{payload}.first(std::min(payload.size(), board::max_payload_bytes));
+  payload.resize(recipe.mostly(payload.size(), 2 * board::max_payload_bytes));
+  frame.payload = payload;
   frame.version = static_cast<std::uint8_t>(recipe.mostly(frame.version, 256));
   frame.kind = static_cast<std::uint8_t>(recipe.mostly(frame.kind, 256));
   frame.sequence -= static_cast<std::uint32_t>(recipe.mostly(0, 3));

@@ -16,6 +16,7 @@ const std::vector<std::pair<Request, PublicBytes>>& examples() {
                                                                 {Request::put, {0, 0, 1}},
                                                                 {Request::get, {0, 0, 2, 0}},
                                                                 {Request::unlock, {'1', '2', '3', '4'}},
+                                                                {Request::unlock, {'1', '2', '3', '5'}},
                                                                 {Request::set_pin, {'1', '2', '3', '4'}},
                                                                 {Request::describe, {0}},
                                                                 {Request::generate, {1, 1, 3, 1}},
@@ -50,6 +51,7 @@ class Host {
     recipe.spoil(fields);
     PublicBytes payload(board::token_bytes, static_cast<std::uint8_t>(recipe.mostly(0, 256)));
     append(payload, fields);
+    payload.resize(recipe.mostly(payload.size(), 2 * board::max_payload_bytes));
     const auto version = static_cast<std::uint8_t>(recipe.mostly(board::protocol_version, 256));
     request = static_cast<Request>(recipe.mostly(static_cast<std::size_t>(request), 256));
     sequence_ += static_cast<std::uint32_t>(recipe.mostly(1, 3));
@@ -59,27 +61,46 @@ class Host {
     board_.sent.clear();
     board_.receive(bytes);
     require(board_.sent.size() <= 1, "one request got two replies");
-    if (!board_.sent.empty()) { check_reply(request, was_locked); }
+    if (board_.sent.empty()) { return; }
+    require(payload.size() <= board::max_payload_bytes, "a frame that is too long was answered");
+    const Reply reply = checked_reply();
+    const bool is_repeat = std::exchange(answered_, sequence_) == sequence_ && request != Request::hello;
+    if (reply == Reply::no_session || reply == Reply::other_version) {
+      unlocked_ = false;
+    } else if (!is_repeat) {
+      require(payload.size() >= board::token_bytes, "a request without a token was served");
+      require(!(reply == Reply::done && was_locked && needs_pin(request)), "the PIN was bypassed");
+      follow_pin(request, ByteView{payload}.subspan(board::token_bytes), reply);
+    }
+    if (reply == Reply::done && request == Request::seal) { reach_planted_bug(); }
   }
 
  private:
-  void check_reply(Request request, bool was_locked) {
+  Reply checked_reply() {
     board::FrameReader reader;
     const std::optional<board::Frame> reply = frame_in(reader, board_.sent.front());
     require(reply && reply->sequence == sequence_, "a reply is no frame for its request");
     require(gave_the_seed_ || std::ranges::search(reply->payload, ByteView{SmallBoard::key().seed}.first(8)).empty(),
             "a reply holds the seed");
+    return static_cast<Reply>(reply->kind);
+  }
 
-    const auto kind = static_cast<Reply>(reply->kind);
-    const bool done = kind == Reply::done;
-    require(!(done && was_locked && needs_pin(request)), "the PIN was bypassed");
-    if (done && (request == Request::unlock || request == Request::set_pin)) { unlocked_ = true; }
-    if (request == Request::hello || kind == Reply::no_session || kind == Reply::wrong_pin) { unlocked_ = false; }
-    if (done && request == Request::seal) { reach_planted_bug(); }
+  void follow_pin(Request request, ByteView fields, Reply reply) {
+    if (request == Request::hello || request == Request::goodbye) { unlocked_ = false; }
+    if (request == Request::set_pin && reply == Reply::done) {
+      pin_.assign(fields.begin(), fields.end());
+      unlocked_ = true;
+    }
+    if (request == Request::unlock && (reply == Reply::done || reply == Reply::wrong_pin)) {
+      unlocked_ = same(fields, pin_);
+      require(unlocked_ == (reply == Reply::done), "a PIN was misjudged");
+    }
   }
 
   SmallBoard& board_ = SmallBoard::fresh();
   std::uint32_t sequence_ = 0xFFFF'FFFA;
+  std::optional<std::uint32_t> answered_;
+  PublicBytes pin_;
   bool unlocked_ = false;
   bool gave_the_seed_ = false;
 };

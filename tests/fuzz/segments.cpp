@@ -8,6 +8,12 @@ namespace {
 
 constexpr std::array<std::uint8_t, 32> half_key{};
 
+/// How a stream arrives.
+struct Supply {
+  std::size_t read_bytes;
+  bool can_jump;
+};
+
 /// Seals text as it is, whatever its padding.
 PublicBytes build_segment(Recipe& recipe, std::size_t index, bool is_last) {
   const std::size_t piece_bytes = recipe.mostly(is_last ? recipe.below(64) : full_piece_bytes, full_piece_bytes + 16);
@@ -64,24 +70,23 @@ Result model(ByteView stream, Range range) {
 }
 
 template <typename Action>
-Result product(ByteView stream, std::size_t read_bytes, Action action) {
+Result product(ByteView stream, Supply supply, Action action) {
   LocalKey key{fastest(), max_key_bytes};
-  Trickle source{stream, read_bytes, read_bytes};
+  Trickle source{stream, supply.read_bytes, supply.read_bytes, supply.can_jump};
   Result result;
   MemorySink sink{result.data};
   result.is_whole = !error_of([&] { action(SealedStream{key, Context::payload, source, 0}, sink); });
   return result;
 }
 
-Result opened(ByteView stream, std::size_t read_bytes, Range range) {
-  return product(stream, read_bytes,
-                 [&](const SealedStream& sealed, Sink& sink) { open_stream(sealed, sink, 1, range); });
+Result opened(ByteView stream, Supply supply, Range range) {
+  return product(stream, supply, [&](const SealedStream& sealed, Sink& sink) { open_stream(sealed, sink, 1, range); });
 }
 
-void check_salvage(ByteView stream, std::size_t read_bytes, const Result& whole) {
+void check_salvage(ByteView stream, Supply supply, const Result& whole) {
   Losses losses;
   const Result saved = product(
-      stream, read_bytes, [&](const SealedStream& sealed, Sink& sink) { losses = salvage_stream(sealed, sink, 1); });
+      stream, supply, [&](const SealedStream& sealed, Sink& sink) { losses = salvage_stream(sealed, sink, 1); });
   require(saved.is_whole && losses.any() != whole.is_whole, "salvage misjudges a stream");
   require(!whole.is_whole || saved == whole, "salvage changes an intact stream");
   for (std::size_t i = 0; i < stream.size() / full_segment_bytes; ++i) {
@@ -95,13 +100,26 @@ void check_salvage(ByteView stream, std::size_t read_bytes, const Result& whole)
   }
 }
 
+/// There and back again, so that the model can read it.
+void check_resealing(ByteView stream, Supply supply, const Result& whole) {
+  LocalKey other{fastest(), max_key_bytes};
+  other.bytes().front() = other.bytes().back() = 1;
+  const Result there =
+      product(stream, supply, [&](const SealedStream& sealed, Sink& sink) { reseal_stream(sealed, other, sink, 1); });
+  require(model(there.data, {}) == Result{{}, false}, "the old key still opens a resealed stream");
+  const Result back = product(there.data, supply, [&](const SealedStream& sealed, Sink& sink) {
+    reseal_stream({other, sealed.context, sealed.segments, 0}, sealed.key, sink, 1);
+  });
+  require(there.is_whole == whole.is_whole && model(back.data, {}) == whole, "resealing changes data, or damage");
+}
+
 }  // namespace
 
 void fuzz(Recipe recipe) {
   PublicBytes stream;
   const std::size_t count = 1 + recipe.mostly(recipe.below(3), 9);
   for (std::size_t i = 0; i < count; ++i) { append(stream, build_segment(recipe, i, i + 1 == count)); }
-  const std::size_t read_bytes = 65536 / (1 + recipe.below(64));
+  const Supply supply{65536 / (1 + recipe.below(64)), recipe.below(2) == 1};
   const Result whole = model(stream, {});
 
   const std::size_t job = recipe.below(3);
@@ -109,16 +127,13 @@ void fuzz(Recipe recipe) {
     Range range;
     range.begin = recipe.below(65536);
     if (!recipe.rarely()) { range.end = range.begin + recipe.below(65536); }
-    require(opened(stream, read_bytes, range) == model(stream, range), "a range differs from the model's");
+    require(opened(stream, supply, range) == model(stream, range), "a range differs from the model's");
   } else if (job == 1) {
     // A long last segment that is damaged is tried at every length, which is slow and always the same.
-    if (whole.is_whole || stream.size() % full_segment_bytes < 512) { check_salvage(stream, read_bytes, whole); }
+    if (whole.is_whole || stream.size() % full_segment_bytes < 512) { check_salvage(stream, supply, whole); }
   } else {
-    require(opened(stream, read_bytes, {}) == whole, "a stream differs from the model's");
-    const Result resealed = product(
-        stream, read_bytes, [](const SealedStream& sealed, Sink& sink) { reseal_stream(sealed, sealed.key, sink, 1); });
-    require(resealed.is_whole == whole.is_whole && model(resealed.data, {}).is_whole == whole.is_whole,
-            "resealing hides or adds damage");
+    require(opened(stream, supply, {}) == whole, "a stream differs from the model's");
+    check_resealing(stream, supply, whole);
     if (whole.is_whole && count > 1) { reach_planted_bug(); }
   }
 }

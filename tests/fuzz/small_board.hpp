@@ -82,10 +82,4 @@ inline std::optional<board::Frame> frame_in(board::FrameReader& reader, ByteView
   return frame;
 }
 
-inline PublicBytes bytes_of_frame(const board::Frame& frame) {
-  PublicBytes bytes(board::max_frame_bytes);
-  bytes.resize(board::encode_frame(bytes, frame).size());
-  return bytes;
-}
-
 }  // namespace mdpc::test

@@ -8,9 +8,7 @@ namespace {
 using namespace board;
 
 PublicBytes encoded(std::uint32_t sequence, ByteView payload) {
-  PublicBytes out(max_frame_bytes);
-  out.resize(encode_frame(out, {protocol_version, 0x03, sequence, payload}).size());
-  return out;
+  return bytes_of_frame({protocol_version, 0x03, sequence, payload});
 }
 
 /// The frames among some bytes, each encoded again.
@@ -36,6 +34,15 @@ TEST_CASE("frames of every length are found after any noise", "[frame]") {
     append(line, bytes_of("AT+GCAP\r\xA5\x5A"));
     append(line, frame);
     REQUIRE(frames_in(reader, line) == std::vector<PublicBytes>{frame});
+  }
+}
+
+TEST_CASE("a frame that is too long is dropped, though its checks are right", "[frame]") {
+  const PublicBytes good = encoded(2, bytes_of("hi"));
+  for (const std::size_t length : {max_payload_bytes + 1, std::size_t{65535}}) {
+    FrameReader reader;
+    REQUIRE(frames_in(reader, encoded(1, PublicBytes(length, 7))).empty());
+    REQUIRE(frames_in(reader, good) == std::vector<PublicBytes>{good});
   }
 }
 

@@ -50,3 +50,8 @@ python_tests() { MDPC_BUILD=build/$1 /usr/bin/python3 -B -m pytest "${@:2}"; }
 
 # Many of these tests wait for a time-out, so more of them than there are processors can run at once.
 command_tests() { python_tests "$1" --numprocesses "$((2 * jobs))" "${@:2}"; }
+
+install_renode() {
+  export MDPC_RENODE=$PWD/build/renode
+  [[ -x $MDPC_RENODE/bin/renode ]] || scripts/conda.sh "$MDPC_RENODE" renode-cli=1.16
+}

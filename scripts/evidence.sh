@@ -35,6 +35,10 @@ check_constant_time() {
     build "valgrind-$name" tracked
   done
   side_by_side track "${builds[@]}"
+  ((long)) || return 0  # scripts/test.sh has its own stage for the Cortex-M4.
+  build_release m4_estimate
+  build_firmware
+  build/release/tests/m4/m4_estimate build/firmware/estimate/mdpc-estimate.elf
 }
 
 check_timing() {
@@ -47,6 +51,12 @@ check_residue() {
   stage "No secret left behind on the host"
   build_release residue_tests
   unit_tests release --tests-regex residue
+  ((long)) || return 0  # scripts/test.sh has its own stage for Renode.
+  stage "No secret left behind on the emulated board"
+  install_renode
+  build_release mdpc search_dump
+  build_firmware
+  python_tests release tests/renode -k no_secret
 }
 
 # fuzz NAME CORPUS [OPTION]...

@@ -22,9 +22,8 @@ build/release/tests/m4/paper_estimate build/firmware/research/mdpc-paper.elf 2
 build/release/tests/m4/m0_estimate build/firmware/research
 
 stage "The firmware in Renode"
-renode=$PWD/build/renode
-if [[ -x $renode/bin/renode ]] || scripts/conda.sh "$renode" renode-cli=1.16; then
-  MDPC_RENODE=$renode python_tests release tests/renode
+if install_renode; then
+  python_tests release tests/renode
 else
   skipped+=("the firmware in Renode")
 fi

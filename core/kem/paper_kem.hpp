@@ -37,7 +37,7 @@ class PaperKem final : public Kem {
 };
 
 // (r, d, t) are from Misoczki, Tillich, Sendrier and Barreto, "MDPC-McEliece: New McEliece Variants from Moderate
-// Density Parity-Check Codes". The decoders were tuned by simulation; docs/security.md has their failure counts.
+// Density Parity-Check Codes". The decoders were tuned by simulation; docs/research.md has their failure counts.
 inline constexpr PaperKem paper_80{
     {4801, 45, 84}, {.g{0.0094, 10.0}, .floor = 24, .passes = 8, .restarts = 6}, platform::Hash::sha256};
 inline constexpr PaperKem paper_128{

@@ -2,6 +2,7 @@
 //
 // It must not protect real data. Equal messages give equal ciphertexts, nothing is authenticated, its time depends on
 // the key and the message, and it reports a failed decoding, from which a sender can recover the key.
+// Use a key that was made for this alone: whoever sees what `decrypt` makes of a file's s' can open that file.
 #pragma once
 
 #include "mdpc/mdpc.hpp"

@@ -10,11 +10,13 @@ namespace mdpc::estimate {
 /// Null for an mdpc-* suite.
 inline const Bike* bike_of(const Suite& suite) {
   if (suite.standing == Standing::paper) { return nullptr; }
-  return suite.security_bits == 128 ? &bike_level_1 : suite.security_bits == 192 ? &bike_level_3 : &bike_level_5;
+  if (suite.security_bits == 128) { return &bike_level_1; }
+  return suite.security_bits == 192 ? &bike_level_3 : &bike_level_5;
 }
 
 inline const PaperKem& paper_of(const Suite& suite) {
-  return suite.security_bits == 80 ? paper_80 : suite.security_bits == 128 ? paper_128 : paper_256;
+  if (suite.security_bits == 80) { return paper_80; }
+  return suite.security_bits == 128 ? paper_128 : paper_256;
 }
 
 inline Niederreiter trapdoor_of(const Suite& suite) {

@@ -69,7 +69,7 @@ class Host {
       unlocked_ = false;
     } else if (!is_repeat) {
       require(payload.size() >= board::token_bytes, "a request without a token was served");
-      require(!(reply == Reply::done && was_locked && needs_pin(request)), "the PIN was bypassed");
+      require(reply != Reply::done || !was_locked || !needs_pin(request), "the PIN was bypassed");
       follow_pin(request, ByteView{payload}.subspan(board::token_bytes), reply);
     }
     if (reply == Reply::done && request == Request::seal) { reach_planted_bug(); }

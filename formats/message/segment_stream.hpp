@@ -29,7 +29,8 @@ struct SealedStream {
 /// through.
 void open_stream(const SealedStream& sealed, Sink& data, unsigned threads, Range range = {});
 
-/// Opens each segment and seals it again under `new_key`. It stops as open_stream does.
+/// Opens each segment and seals it again under `new_key`. It fails where open_stream does, and may by then have
+/// written fewer segments than were intact.
 void reseal_stream(const SealedStream& sealed, MessageKey& new_key, Sink& segments, unsigned threads);
 
 }  // namespace mdpc

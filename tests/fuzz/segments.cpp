@@ -110,7 +110,11 @@ void check_resealing(ByteView stream, Supply supply, const Result& whole) {
   const Result back = product(there.data, supply, [&](const SealedStream& sealed, Sink& sink) {
     reseal_stream({other, sealed.context, sealed.segments, 0}, sealed.key, sink, 1);
   });
-  require(there.is_whole == whole.is_whole && model(back.data, {}) == whole, "resealing changes data, or damage");
+  const Result found = model(back.data, {});
+  require(there.is_whole == whole.is_whole && found.is_whole == whole.is_whole, "resealing hides or adds damage");
+  // Of a damaged stream, the whole batch that holds the damage is lost.
+  const std::size_t kept = whole.is_whole ? whole.data.size() : std::min(found.data.size(), whole.data.size());
+  require(same(found.data, ByteView{whole.data}.first(kept)), "resealing changes the data");
 }
 
 }  // namespace

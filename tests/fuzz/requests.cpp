@@ -64,12 +64,12 @@ class Host {
     if (board_.sent.empty()) { return; }
     require(payload.size() <= board::max_payload_bytes, "a frame that is too long was answered");
     const Reply reply = checked_reply();
+    require(reply != Reply::done || !was_locked || !needs_pin(request), "the PIN was bypassed");
     const bool is_repeat = std::exchange(answered_, sequence_) == sequence_ && request != Request::hello;
     if (reply == Reply::no_session || reply == Reply::other_version) {
       unlocked_ = false;
     } else if (!is_repeat) {
       require(payload.size() >= board::token_bytes, "a request without a token was served");
-      require(reply != Reply::done || !was_locked || !needs_pin(request), "the PIN was bypassed");
       follow_pin(request, ByteView{payload}.subspan(board::token_bytes), reply);
     }
     if (reply == Reply::done && request == Request::seal) { reach_planted_bug(); }

@@ -3,6 +3,7 @@
 //
 //   agreement IMAGE ROUNDS M4_ROUNDS
 #include <future>
+#include <set>
 
 #include "core/kem/catalogue.hpp"
 #include "core/platform/platform.hpp"
@@ -56,25 +57,28 @@ Implementation on_host(const Kernels& kernels) {
   return [kernels, scratch = SecretBytes(512 * 1024)](Job& job) mutable { estimate::run(kernels, job, scratch); };
 }
 
-/// The fastest kernels, but for one wrong bit in the products of one operation.
-Implementation with_fault_in(Operation victim) {
+/// The fastest kernels, but for one wrong bit in one of every `Period` products of some operations.
+template <std::size_t Period>
+Implementation with_fault_in(const std::set<Operation>& victims) {
   static const ProductKernels faulty{fastest().product->scratch_words, [](std::span<Word> product, ElementView a,
                                                                           ElementView b, std::span<Word> scratch) {
+                                       static std::size_t calls = 0;
                                        fastest().product->multiply(product, a, b, scratch);
-                                       product[0] ^= 1;
+                                       product[0] ^= ++calls % Period == 0 ? 1U : 0U;
                                      }};
   Kernels kernels = fastest();
   kernels.product = &faulty;
-  return [victim, sound = on_host(fastest()), unsound = on_host(kernels)](Job& job) {
-    (job.operation == victim ? unsound : sound)(job);
+  return [victims, sound = on_host(fastest()), unsound = on_host(kernels)](Job& job) {
+    (victims.contains(job.operation) ? unsound : sound)(job);
   };
 }
 
 void catch_planted_faults() {
-  constexpr std::size_t rounds = 27;
+  constexpr std::size_t rounds = 90;
   const std::string sound = digest_of(on_host(fastest()), rounds);
-  for (const Operation victim : {Operation::encapsulate, Operation::decode}) {
-    require(digest_of(with_fault_in(victim), rounds) != sound, "a planted fault went unnoticed");
+  for (const Implementation& unsound :
+       {with_fault_in<100>({Operation::encapsulate, Operation::decapsulate}), with_fault_in<1>({Operation::decode})}) {
+    require(digest_of(unsound, rounds) != sound, "a planted fault went unnoticed");
   }
   std::cout << "Both planted faults were caught.\n";
 }

@@ -69,6 +69,13 @@ inline PublicBytes bytes_of_frame(const board::Frame& frame) {
   return bytes;
 }
 
+/// The frame that some bytes are, if they are one. It lasts as long as the reader.
+inline std::optional<board::Frame> frame_in(board::FrameReader& reader, ByteView bytes) {
+  std::optional<board::Frame> frame;
+  for (const std::uint8_t byte : bytes) { frame = reader.push(byte); }
+  return frame;
+}
+
 inline Keyring keyring_of(Identity& identity) {
   return [&identity](std::span<const std::uint16_t> /*suite_ids*/) { return std::vector{&identity}; };
 }

@@ -138,10 +138,8 @@ void run_key_text(const Kernels& kernels) {
 void run_frame() {
   PublicBytes payload(seed_bytes);
   classify(payload);
-  PublicBytes buffer(board::max_frame_bytes);
   board::FrameReader reader;
-  std::optional<board::Frame> frame;
-  for (const std::uint8_t byte : board::encode_frame(buffer, {1, 1, 1, payload})) { frame = reader.push(byte); }
+  const std::optional<board::Frame> frame = frame_in(reader, bytes_of_frame({1, 1, 1, payload}));
   require(frame && same_secret(frame->payload, payload), "the wrong payload");
 }
 

@@ -75,11 +75,4 @@ class SmallBoard final : public board::Hardware {
   State state_{*this, scratch_.workspace()};
 };
 
-/// The frame that some bytes are, if they are one. It lasts as long as the reader.
-inline std::optional<board::Frame> frame_in(board::FrameReader& reader, ByteView bytes) {
-  std::optional<board::Frame> frame;
-  for (const std::uint8_t byte : bytes) { frame = reader.push(byte); }
-  return frame;
-}
-
 }  // namespace mdpc::test

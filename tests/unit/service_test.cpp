@@ -28,12 +28,11 @@ class Bench final : public Hardware {
   }
 
   Reply ask(Request request, ByteView fields = {}, std::uint32_t step = 1, std::uint8_t version = protocol_version) {
-    PublicBytes buffer(max_frame_bytes);
     PublicBytes whole = token;
     append(whole, fields);
     reply_ = Reply::working;
     for (const std::uint8_t byte :
-         encode_frame(buffer, {version, static_cast<std::uint8_t>(request), sequence_ += step, whole})) {
+         bytes_of_frame({version, static_cast<std::uint8_t>(request), sequence_ += step, whole})) {
       responder_.receive(byte);
     }
     return reply_;

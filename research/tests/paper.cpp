@@ -17,20 +17,20 @@ namespace mdpc::internal::test {
 namespace {
 
 using estimate::PaperJob;
-using Operation = PaperJob::Operation;
+using Step = PaperJob::Operation;
 
 struct Work {
   const char* name;
-  Operation operation;
+  Step operation;
   std::array<double, 2> paper_ms;  ///< At 168 MHz, for 80 and 128 bits, from section 6.1.
 };
 
-constexpr std::array works{
-    Work{"Dec_A", Operation::dec_a, {697.9, 3830.2}}, Work{"Dec_B", Operation::dec_b, {109.6, 477.7}},
-    Work{"poly_t", Operation::rotate_poly, {83.4, 345.8}}, Work{"sparse_t", Operation::rotate_sparse, {11.6, 34.0}},
-    Work{"sparse_double_t", Operation::rotate_sparse_double, {7.9, 21.2}}};
+constexpr std::array works{Work{"Dec_A", Step::dec_a, {697.9, 3830.2}}, Work{"Dec_B", Step::dec_b, {109.6, 477.7}},
+                           Work{"poly_t", Step::rotate_poly, {83.4, 345.8}},
+                           Work{"sparse_t", Step::rotate_sparse, {11.6, 34.0}},
+                           Work{"sparse_double_t", Step::rotate_sparse_double, {7.9, 21.2}}};
 
-PaperJob job_for(std::uint8_t set, Operation operation, std::uint64_t index) {
+PaperJob job_for(std::uint8_t set, Step operation, std::uint64_t index) {
   const research::Qc& qc = research::qc_sets.at(set);
   SecretBytes scratch(research::Trial::scratch(fastest(), qc));
   const auto dec_b = std::ranges::find(research::all_decoders(), "Dec_B", &research::Decoder::name);
@@ -51,7 +51,7 @@ std::string measure(const m4::Image& image, std::size_t level, std::size_t trial
   const research::Qc& qc = research::qc_sets.at(set);
   std::ostringstream table;
   for (const Work& work : works) {
-    const bool decodes = work.operation <= Operation::dec_b;
+    const bool decodes = work.operation <= Step::dec_b;
     const std::size_t runs = decodes ? trials : 1;
     double cycles = 0;
     double passes = 0;
@@ -65,7 +65,7 @@ std::string measure(const m4::Image& image, std::size_t level, std::size_t trial
       require(job == on_host && job.solved == decodes, std::string{work.name} + " differs from the host's, or failed");
       cycles += static_cast<double>(found.cycles) / static_cast<double>(runs);
       passes += job.passes / static_cast<double>(runs);
-      const std::size_t dense_inputs = (decodes ? 1U : 0U) + (work.operation == Operation::dec_a ? 1U : 0U);
+      const std::size_t dense_inputs = (decodes ? 1U : 0U) + (work.operation == Step::dec_a ? 1U : 0U);
       ram = std::max(
           ram, found.scratch_bytes + found.stack_bytes + 4 * qc.d + dense_inputs * round_up(qc.ring.r / 8 + 1, 16));
     }
@@ -73,13 +73,13 @@ std::string measure(const m4::Image& image, std::size_t level, std::size_t trial
     table << std::setw(4) << (level == 0 ? 80 : 128) << std::setw(17) << work.name << std::fixed << std::setprecision(2)
           << std::setw(10) << cycles / 1e6 << std::setw(10) << paper / 1e6 << std::setw(8) << passes << std::setw(8)
           << ram << '\n';
-    require(work.operation != Operation::dec_b || (cycles <= paper && ram <= 4096),
+    require(work.operation != Step::dec_b || (cycles <= paper && ram <= 4096),
             "Dec_B misses its target:\n" + table.str());
   }
   return table.str();
 }
 
-void compare(Arguments arguments) {
+void compare_with_paper(Arguments arguments) {
   require(arguments.size() == 2 && number_in(arguments[1]) > 0, "usage: paper_estimate IMAGE TRIALS");
   const m4::Image image{std::string{arguments[0]}};
   auto small = std::async(std::launch::async, measure, std::cref(image), 0, number_in(arguments[1]));

@@ -11,6 +11,7 @@ add_library(mdpc_host STATIC
   files/staged_file.cpp
   files/status.cpp
   files/transfer.cpp
+  key_text.cpp
   machine.cpp
   memory.cpp
   process.cpp

@@ -6,6 +6,8 @@
 #include <charconv>
 #include <locale>
 
+#include "host/key_text.hpp"
+
 namespace mdpc::internal {
 namespace {
 
@@ -16,24 +18,10 @@ bool is_harmless(utf8proc_int32_t point) {
                            category != UTF8PROC_CATEGORY_ZL && category != UTF8PROC_CATEGORY_ZP);
 }
 
-/// Where the data of a key starts in some text: after a secret key's marker, or at a line of base64 with version 1.
-std::size_t length_before_key(std::string_view text) {
-  constexpr std::string_view marker_end = "KEY-----";
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  const std::size_t marker = text.find(marker_end, text.find("SECRET"));
-  if (marker != std::string_view::npos) { return marker + marker_end.size(); }
-  for (std::size_t start = text.find("AQ"); start < text.size(); start = text.find("AQ", start + 1)) {
-    const bool starts_word =
-        start == 0 || text[start - 1] == '/' || digits.find(text[start - 1]) == std::string_view::npos;
-    if (starts_word && std::min(text.find_first_not_of(digits, start), text.size()) - start >= 64) { return start; }
-  }
-  return text.size();
-}
-
 }  // namespace
 
 std::string printable(std::string_view text) {
-  const std::size_t length_shown = length_before_key(text);
+  const std::size_t length_shown = length_before_secret_key(text);
   std::string result;
   for (ByteView rest = bytes_of(text.substr(0, length_shown)); !rest.empty();) {
     utf8proc_int32_t point = 0;
@@ -47,6 +35,37 @@ std::string printable(std::string_view text) {
     for (const std::uint8_t byte : character) { result += fmt::format("\\x{:02x}", byte); }
   }
   return length_shown < text.size() ? result + "..." : result;
+}
+
+std::string shell_word(std::string_view text) {
+  std::string shown = printable(text);
+  const auto is_plain = [](char c) {
+    return std::isalnum(c, std::locale::classic()) || std::string_view{"+,-./:@_"}.find(c) != std::string_view::npos;
+  };
+  if (!shown.empty() && std::ranges::all_of(shown, is_plain)) { return shown; }
+  std::string quoted = "'";
+  for (const char c : shown) { quoted += c == '\'' ? R"('\'')" : std::string{c}; }
+  return quoted + "'";
+}
+
+std::string case_folded(const std::string& name) {
+  const std::unique_ptr<std::uint8_t, void (*)(void*)> folded{
+      utf8proc_NFKC_Casefold(reinterpret_cast<const std::uint8_t*>(name.c_str())), std::free};
+  return folded ? reinterpret_cast<const char*>(folded.get()) : name;
+}
+
+std::size_t length_of_plain_text(ByteView bytes) {
+  const DeadStackWiper wiper;
+  ByteView rest = bytes;
+  while (!rest.empty()) {
+    utf8proc_int32_t point = 0;
+    const utf8proc_ssize_t length = utf8proc_iterate(rest.data(), static_cast<utf8proc_ssize_t>(rest.size()), &point);
+    const bool is_control = point < 0x20 || (point >= 0x7F && point < 0xA0);
+    const bool is_layout = point == '\t' || point == '\n' || point == '\f' || point == '\r';
+    if (length <= 0 || (is_control && !is_layout)) { break; }
+    rest = rest.subspan(static_cast<std::size_t>(length));
+  }
+  return bytes.size() - rest.size();
 }
 
 std::optional<std::uint64_t> number_in(std::string_view text, std::uint64_t least, std::uint64_t most) {

@@ -12,6 +12,15 @@ namespace mdpc::internal {
 /// are escaped. It is cut short where a secret key starts, as happens when one is given in place of a file's name.
 std::string printable(std::string_view text);
 
+/// The same, as one word of a command that a user may paste into a shell.
+std::string shell_word(std::string_view text);
+
+/// One form for all the ways to write a name, in any case. Bytes that are not UTF-8 stay as they are.
+std::string case_folded(const std::string& name);
+
+/// How many of some bytes are whole characters of UTF-8, with no control character but tabs, line ends and form feeds.
+std::size_t length_of_plain_text(ByteView bytes);
+
 /// The number that is the whole text, in decimal digits, if it lies from `least` to `most`.
 std::optional<std::uint64_t> number_in(std::string_view text, std::uint64_t least = 0, std::uint64_t most = UINT64_MAX);
 

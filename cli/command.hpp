@@ -20,6 +20,9 @@ class Command {
   /// Gives its options and its help, and says which member takes each argument.
   virtual void declare(Syntax& syntax) = 0;
 
+  /// Whether `run` will, with the arguments that it has got. They then get the limits that we were given.
+  virtual bool starts_programs() const { return false; }
+
   /// Does the work. It returns the exit status, or throws an Error.
   virtual int run(Session& session) = 0;
 };

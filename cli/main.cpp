@@ -15,6 +15,7 @@ int run(int argc, const char* const* argv) {
   platform::start_openssl_leanly(die_out_of_memory);
   const CommandLine line{{argv, argv + argc}};
   set_talk(line.talk);
+  if (!line.command || !line.command->starts_programs()) { forbid_core_dumps_for_good(); }
   Session session;
   if (line.command) { return line.command->run(session); }
   session.print(bytes_of(line.reply));

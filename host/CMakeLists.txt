@@ -10,6 +10,7 @@ add_library(mdpc_host STATIC
   files/replacement.cpp
   files/staged_file.cpp
   files/status.cpp
+  files/temporary_name.cpp
   files/transfer.cpp
   key_text.cpp
   machine.cpp

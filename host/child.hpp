@@ -2,16 +2,18 @@
 #pragma once
 
 #include "host/files/input_file.hpp"
+#include "host/process.hpp"
 
 namespace mdpc::internal {
 
 class ChildOutput final : public Source {
  public:
-  /// Runs the command, found on PATH, without a shell. It shares our standard input and standard error.
+  /// Runs the command, found on PATH, without a shell. It shares our standard input and standard error, and
+  /// gets the limits and signal actions that we were given. Call it on the main thread, while that is the only one.
   explicit ChildOutput(std::vector<std::string> command);
   ChildOutput(const ChildOutput&) = delete;
   ChildOutput& operator=(const ChildOutput&) = delete;
-  /// Asks a command that is still running to end.
+  /// Asks a command that is still running to end, as any other end of this process does.
   ~ChildOutput() override;
 
   InputFile& pipe() { return pipe_; }
@@ -24,7 +26,8 @@ class ChildOutput final : public Source {
  private:
   Descriptor start(std::vector<std::string>& command);
 
-  pid_t child_ = 0;  ///< Zero once it has been waited for.
+  pid_t child_ = 0;
+  std::optional<UndoOnSignal> ending_;  ///< Until it has been waited for.
   InputFile pipe_;
 };
 

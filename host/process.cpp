@@ -5,8 +5,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
@@ -19,6 +21,11 @@ namespace {
 
 std::array<std::atomic<const UndoOnSignal*>, 8> pending_undos{};
 std::terminate_handler usual_terminate = nullptr;
+rlimit inherited_core_limit{};
+
+constexpr std::array fatal_signals{SIGHUP,  SIGINT,    SIGQUIT, SIGILL,  SIGTRAP, SIGABRT, SIGBUS,
+                                   SIGFPE,  SIGUSR1,   SIGSEGV, SIGUSR2, SIGPIPE, SIGALRM, SIGTERM,
+                                   SIGXCPU, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGSYS};
 
 bool replace_undo(const UndoOnSignal* from, const UndoOnSignal* to) {
   for (auto& slot : pending_undos) {
@@ -33,6 +40,14 @@ void set_action(int signal, void (*handler)(int)) {
   action.sa_handler = handler;
   sigfillset(&action.sa_mask);
   sigaction(signal, &action, nullptr);
+}
+
+void replace_fatal_actions(void (*from)(int), void (*to)(int)) {
+  for (const int signal : fatal_signals) {
+    struct sigaction present{};
+    sigaction(signal, nullptr, &present);
+    if (present.sa_handler == from) { set_action(signal, to); }
+  }
 }
 
 void undo_all() {
@@ -56,7 +71,8 @@ void undo_all() {
 
 void prepare_process() {
   usual_terminate = std::set_terminate(end_if_out_of_memory);
-  const rlimit no_core{0, 0};
+  getrlimit(RLIMIT_CORE, &inherited_core_limit);
+  const rlimit no_core{0, inherited_core_limit.rlim_max};
   setrlimit(RLIMIT_CORE, &no_core);
   prctl(PR_SET_DUMPABLE, 0);  // The limit alone does not stop a dump that is piped to a program.
 
@@ -66,13 +82,19 @@ void prepare_process() {
     if (fcntl(fd, F_GETFD) < 0) { open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY); }
   }
 
-  for (const int signal : {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT,   SIGBUS,  SIGFPE, SIGUSR1, SIGSEGV,
-                           SIGUSR2, SIGPIPE, SIGALRM, SIGTERM, SIGXCPU, SIGVTALRM, SIGPROF, SIGIO,  SIGPWR,  SIGSYS}) {
-    struct sigaction inherited{};
-    sigaction(signal, nullptr, &inherited);
-    if (inherited.sa_handler == SIG_DFL) { set_action(signal, die_by_signal); }  // nohup's choice stands.
-  }
-  set_action(SIGXFSZ, SIG_IGN);  // A file size limit then shows as a failed write, like a full disk.
+  replace_fatal_actions(SIG_DFL, die_by_signal);  // nohup's choice stands.
+  set_action(SIGXFSZ, SIG_IGN);                   // A file size limit then shows as a failed write, like a full disk.
+}
+
+void forbid_core_dumps_for_good() {
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+}
+
+void restore_for_child() {
+  setrlimit(RLIMIT_CORE, &inherited_core_limit);  // It stays undumpable for as long as it has our memory.
+  replace_fatal_actions(die_by_signal, SIG_DFL);
+  set_action(SIGXFSZ, SIG_DFL);
 }
 
 void die_by_signal(int signal) {
@@ -98,18 +120,39 @@ std::optional<std::string> environment(const char* name) {
   return value;
 }
 
-UndoOnSignal::UndoOnSignal(int fd, const char* file_name, const termios* settings)
-    : fd_{fd}, file_name_{file_name}, settings_{settings} {
+UndoOnSignal::UndoOnSignal(Action action) : action_{action} {
   if (!replace_undo(nullptr, this)) { throw std::logic_error{"too many things to undo on a signal"}; }
 }
 
 UndoOnSignal::~UndoOnSignal() { replace_undo(this, nullptr); }
 
-void UndoOnSignal::undo() const {
-  if (file_name_ != nullptr) { unlinkat(fd_, file_name_, 0); }
-  if (settings_ != nullptr) {
-    tcflush(fd_, TCIFLUSH);  // Half a passphrase must not be left for the shell to read.
-    tcsetattr(fd_, TCSANOW, settings_);
+// NOLINTNEXTLINE(bugprone-exception-escape): the variant always has a value.
+void UndoOnSignal::undo() const noexcept {
+  std::visit([](const auto& action) { action(); }, action_);
+}
+
+void UndoOnSignal::RemoveFile::operator()() const {
+  // Another thread may still be writing. This closes the file, keeps its number taken, and makes those writes fail.
+  if (file != nullptr && file->is_open()) { dup2(directory, file->get()); }
+  unlinkat(directory, name, 0);
+}
+
+void UndoOnSignal::RestoreTerminal::operator()() const {
+  tcflush(terminal, TCIFLUSH);  // Half a passphrase must not be left for the shell to read.
+  tcsetattr(terminal, TCSANOW, settings);
+}
+
+// A process group of its own would cut the child off from the terminal, so its descendants are looked up instead.
+void UndoOnSignal::EndChild::operator()() const {
+  std::array<char, 64> path{};
+  fmt::format_to_n(path.data(), path.size() - 1, "/proc/{0}/task/{0}/children", child);  // This allocates nothing.
+  std::array<char, 512> list{};
+  const Descriptor children = open_at(AT_FDCWD, path.data(), O_RDONLY);
+  const char* const end = list.data() + std::max<ssize_t>(read(children.get(), list.data(), list.size()), 0);
+  kill(child, SIGTERM);  // It goes first, or a shell would start its next command.
+  // Each number ends in a space, unless it was cut off.
+  for (const char* at = list.data(); std::find(at, end, ' ') != end; at = std::find(at, end, ' ') + 1) {
+    if (pid_t next = 0; std::from_chars(at, end, next).ec == std::errc{} && next > 1) { EndChild{next}(); }
   }
 }
 

@@ -6,12 +6,21 @@
 #include <csignal>
 #include <optional>
 #include <string>
+#include <variant>
+
+#include "host/files/descriptor.hpp"
 
 namespace mdpc::internal {
 
 /// Forbids core dumps, occupies any closed standard descriptor, and installs the handlers for signals and
 /// std::terminate.
 void prepare_process();
+
+/// Lowers the hard limit on core dumps too. No child could raise that again, so this is for a run that starts none.
+void forbid_core_dumps_for_good();
+
+/// For a new child: puts back the limit and the signal actions that `prepare_process` changed.
+void restore_for_child();
 
 /// Does what all living `UndoOnSignal`s ask, and then lets the signal end the process.
 [[noreturn]] void die_by_signal(int signal);
@@ -22,23 +31,39 @@ void prepare_process();
 /// An environment variable, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);
 
-/// While one of these lives, a fatal signal first removes a file or restores a terminal. It borrows its arguments.
+/// While one of these lives, a fatal signal first does one of three things. It borrows what they point to.
 class UndoOnSignal {
  public:
-  UndoOnSignal(int directory, const char* file_name) : UndoOnSignal{directory, file_name, nullptr} {}
-  UndoOnSignal(int terminal, const termios* settings) : UndoOnSignal{terminal, nullptr, settings} {}
+  struct RemoveFile {
+    int directory;
+    const char* name;
+    const Descriptor* file = nullptr;  ///< If it is open, it is closed first.
+
+    void operator()() const;
+  };
+  struct RestoreTerminal {
+    int terminal;
+    const termios* settings;
+
+    void operator()() const;
+  };
+  /// With SIGTERM, and its descendants too.
+  struct EndChild {
+    pid_t child;
+
+    void operator()() const;
+  };
+  using Action = std::variant<RemoveFile, RestoreTerminal, EndChild>;
+
+  explicit UndoOnSignal(Action action);
   UndoOnSignal(const UndoOnSignal&) = delete;
   UndoOnSignal& operator=(const UndoOnSignal&) = delete;
   ~UndoOnSignal();
 
-  void undo() const;
+  void undo() const noexcept;
 
  private:
-  UndoOnSignal(int fd, const char* file_name, const termios* settings);
-
-  int fd_;
-  const char* file_name_;
-  const termios* settings_;
+  Action action_;
 };
 
 /// Holds signals back, for steps that must not be parted.
@@ -48,6 +73,8 @@ class SignalsDeferred {
   SignalsDeferred(const SignalsDeferred&) = delete;
   SignalsDeferred& operator=(const SignalsDeferred&) = delete;
   ~SignalsDeferred();
+
+  const sigset_t& mask_before() const { return before_; }
 
  private:
   sigset_t before_{};

@@ -23,7 +23,7 @@ PseudoTerminal::PseudoTerminal(std::string link)
   const std::filesystem::path old = std::filesystem::read_symlink(link_, no_link);
   if (old.parent_path() == "/dev/pts" && (old == path.data() || file_is_missing(old))) { unlink(link_.c_str()); }
   if (symlink(path.data(), link_.c_str()) != 0) { throw system_failure(printable(link_), "create"); }
-  removal_.emplace(AT_FDCWD, link_.c_str());
+  removal_.emplace(UndoOnSignal::RemoveFile{AT_FDCWD, link_.c_str()});
 }
 
 std::size_t PseudoTerminal::read(Bytes out) {

@@ -65,7 +65,7 @@ SerialPort::SerialPort(const std::string& path, Clock::time_point deadline)
   }
 
   if (tcgetattr(port_.get(), &before_) != 0) { throw failure(gone); }
-  restoration_.emplace(port_.get(), &before_);
+  restoration_.emplace(UndoOnSignal::RestoreTerminal{port_.get(), &before_});
   termios raw = before_;
   cfmakeraw(&raw);
   raw.c_cflag = (raw.c_cflag & ~tcflag_t{CSTOPB | CRTSCTS}) | CLOCAL | CREAD;

@@ -49,7 +49,8 @@ termios settings_of(int terminal) {
 /// Turns the echo off, and makes Ctrl-Z interrupt `wait_for_line` rather than stop the process.
 class Unechoed {
  public:
-  explicit Unechoed(int terminal) : terminal_{terminal}, before_{settings_of(terminal)}, undo_{terminal, &before_} {
+  explicit Unechoed(int terminal)
+      : terminal_{terminal}, before_{settings_of(terminal)}, undo_{UndoOnSignal::RestoreTerminal{terminal, &before_}} {
     termios quiet = before_;
     quiet.c_lflag = (quiet.c_lflag & ~tcflag_t{ECHO | ECHONL}) | ICANON | ISIG;
     quiet.c_iflag |= ICRNL;
@@ -108,6 +109,8 @@ std::optional<SecretBytes> try_asking(int terminal, const std::string& prompt) {
 }  // namespace
 
 bool has_terminal() { return open_terminal().is_open(); }
+
+bool is_in_foreground() { return tcgetpgrp(open_terminal().get()) == getpgrp(); }
 
 bool confirm_on_terminal(const std::string& question) {
   const Descriptor terminal = wait_for_turn();

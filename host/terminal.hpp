@@ -8,6 +8,8 @@
 namespace mdpc::internal {
 
 bool has_terminal();
+/// Whether there is one, and a question would not stop the process until someone brings it to the foreground.
+bool is_in_foreground();
 
 /// One line, typed without echo. The echo comes back however the process ends or is suspended.
 SecretBytes ask_terminal_for_secret(const std::string& prompt);

@@ -30,6 +30,8 @@ class EncryptCommand final : public Command {
                     default_key_note));
   }
 
+  bool starts_programs() const override { return files_.exec; }
+
   int run(Session& session) override {
     check_usage();
     warn_of_stray_recipient();

@@ -1,5 +1,7 @@
 #include "host/files/descriptor.hpp"
 
+#include <array>
+
 namespace mdpc::internal {
 
 Descriptor::~Descriptor() {
@@ -9,6 +11,13 @@ Descriptor::~Descriptor() {
 }
 
 bool Descriptor::close() { return ::close(std::exchange(fd_, -1)) == 0 || errno == EINTR; }
+
+Pipe::Pipe(const std::string& purpose) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) { throw system_failure(purpose, "make a pipe for"); }
+  reading = Descriptor{ends[0]};
+  writing = Descriptor{ends[1]};
+}
 
 Descriptor open_at(int directory, const char* path, int flags, mode_t mode) {
   return Descriptor{uninterrupted([&] { return openat(directory, path, flags | O_CLOEXEC, mode); })};

@@ -49,6 +49,18 @@ class Descriptor {
   int fd_ = -1;
 };
 
+/// Neither end is inherited by a program that we start.
+struct Pipe {
+  /// `purpose` is for the error.
+  explicit Pipe(const std::string& purpose);
+
+  Descriptor reading;
+  Descriptor writing;
+};
+
+/// For files that only their owner may read or write.
+inline constexpr mode_t private_mode = 0600;
+
 /// openat, for a descriptor that no child inherits. After a failure it is not open, and errno says why.
 Descriptor open_at(int directory, const char* path, int flags, mode_t mode = 0);
 

@@ -7,24 +7,10 @@
 #include <cstdio>
 #include <thread>
 
-#include "host/files/status.hpp"
 #include "host/primitives.hpp"
 
 namespace mdpc::internal {
 namespace {
-
-constexpr mode_t private_mode = 0600;
-
-std::string temporary_name_for(const std::string& file_name) {
-  std::array<std::uint8_t, 10> random{};
-  platform::random_bytes(random);
-  std::string suffix = ".mdpc-tmp-";
-  for (const std::uint8_t byte : random) { suffix.push_back(static_cast<char>('a' + byte % 26)); }
-
-  std::size_t kept = std::min(file_name.size(), NAME_MAX - 1 - suffix.size());
-  while (kept > 0 && kept < file_name.size() && (file_name[kept] & 0xC0) == 0x80) { --kept; }  // Keep UTF-8 whole.
-  return std::string{"."}.append(file_name, 0, kept) + suffix;
-}
 
 std::string proc_path(int fd) { return fmt::format("/proc/self/fd/{}", fd); }
 
@@ -75,25 +61,10 @@ StagedFile::StagedFile(const std::filesystem::path& path, std::string name, mode
   file_ = open_at(directory_.get(), ".", O_TMPFILE | O_WRONLY, private_mode);
   if (file_.is_open() && access(proc_path(fd()).c_str(), F_OK) == 0) { return; }
 
-  const bool created = create_temporary_name([&](const char* temporary) {
-    file_ = open_at(directory_.get(), temporary, O_CREAT | O_EXCL | O_WRONLY, private_mode);
-    return file_.is_open();
-  });
-  if (!created) { throw system_failure(name_, "create"); }
+  if (!temporary_.create_file(file_name_)) { throw system_failure(name_, "create"); }
 }
 
-StagedFile::~StagedFile() {
-  if (removal_) { removal_->undo(); }
-}
-
-template <typename Create>
-bool StagedFile::create_temporary_name(Create create) {
-  temporary_name_ = temporary_name_for(file_name_);
-  const SignalsDeferred deferred;
-  if (!create(temporary_name_.c_str())) { return false; }
-  removal_.emplace(directory_.get(), temporary_name_.c_str());
-  return true;
-}
+bool StagedFile::others_can_read() const { return status_of(fd()).value_or(FileStatus{}).others_can_read(); }
 
 bool StagedFile::link_unnamed(const char* file_name) const {
   const std::string source = proc_path(fd());
@@ -113,8 +84,14 @@ void StagedFile::prepare() {
   if (prepared_) { return; }
   if (!sync(fd())) { throw system_failure(name_, "write"); }
   // Only a rename replaces a file atomically, and that takes a name to start from.
-  if (replace_ && !removal_ && !create_temporary_name([&](const char* temporary) { return link_unnamed(temporary); })) {
+  if (replace_ && !temporary_.exists() &&
+      !temporary_.create(file_name_, [&](const char* name) { return link_unnamed(name); })) {
     throw system_failure(name_, "create");
+  }
+  if (temporary_.exists()) {  // A network file system may store a file only when it is closed, and fail then.
+    written_ = status_of(fd()).value_or(FileStatus{});
+    if (written_.permissions() != private_mode) { fchmod(fd(), private_mode); }  // The umask may have taken more.
+    if (!file_.close()) { throw system_failure(name_, "write"); }
   }
   prepared_ = true;
 }
@@ -139,10 +116,10 @@ void StagedFile::claim_name() {
 }
 
 bool StagedFile::move_in() {
-  if (!removal_) { return link_unnamed(file_name_.c_str()); }
+  if (!temporary_.exists()) { return link_unnamed(file_name_.c_str()); }
 
   const int directory = directory_.get();
-  const char* const from = temporary_name_.c_str();
+  const char* const from = temporary_.get().c_str();
   const char* const to = file_name_.c_str();
   const auto rename_with = [&](unsigned flags) {
     return uninterrupted([&] { return renameat2(directory, from, directory, to, flags); }) == 0;
@@ -163,17 +140,25 @@ bool StagedFile::move_in() {
   return rename_with(0);
 }
 
+/// The mode is set last, so that no temporary name is ever readable by others. FAT has no modes, and may refuse.
+void StagedFile::set_mode() const {
+  if (file_.is_open()) {
+    fchmod(fd(), mode_);
+  } else if (mode_ != private_mode) {
+    // In a shared directory, someone else may have put another file there by now.
+    const Descriptor again = open_at(directory_.get(), file_name_.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+    if (written_.shares_contents(status_of(again.get()).value_or(FileStatus{}))) { fchmod(again.get(), mode_); }
+  }
+}
+
 void StagedFile::commit() {
   prepare();
   claim_name();
   if (!move_in()) { throw errno == EEXIST ? already_exists(name_) : system_failure(name_, "create"); }
   moved_in_ = true;
-  removal_.reset();
-
-  // The mode is set last, so that no temporary name is ever readable by others. FAT has no modes, and may refuse.
-  fchmod(fd(), mode_);
-
-  if ((readable_directory_.is_open() && !sync(readable_directory_.get())) || !file_.close()) {
+  temporary_.release();
+  set_mode();
+  if ((readable_directory_.is_open() && !sync(readable_directory_.get())) || (file_.is_open() && !file_.close())) {
     throw Error{Reason::io,
                 "it is complete, but may not survive a power cut: " + std::generic_category().message(errno), name_};
   }

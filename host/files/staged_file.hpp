@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "host/files/descriptor.hpp"
-#include "host/process.hpp"
+#include "host/files/status.hpp"
+#include "host/files/temporary_name.hpp"
 
 namespace mdpc::internal {
 
@@ -15,11 +15,13 @@ class StagedFile {
  public:
   /// `path` does not end in a symbolic link. Without `replace`, committing fails if the name is taken by then.
   StagedFile(const std::filesystem::path& path, std::string name, mode_t mode, bool replace);
-  StagedFile(const StagedFile&) = delete;
-  StagedFile& operator=(const StagedFile&) = delete;
-  ~StagedFile();
 
+  /// Both are for use before `prepare`.
   int fd() const { return file_.get(); }
+  bool others_can_read() const;  ///< Then its file system does not keep modes.
+
+  /// For a file that has not got the owner or the group that its mode was meant for.
+  void drop_set_id_bits() { mode_ &= ~mode_t{S_ISUID | S_ISGID}; }
 
   /// Tells of written bytes, so that the disk can start on them while more are made.
   void wrote(std::size_t bytes);
@@ -37,10 +39,9 @@ class StagedFile {
   bool has_moved_in() const { return moved_in_; }
 
  private:
-  template <typename Create>
-  bool create_temporary_name(Create create);
   bool link_unnamed(const char* file_name) const;
   bool move_in();
+  void set_mode() const;
 
   std::string name_;
   std::string file_name_;
@@ -49,8 +50,8 @@ class StagedFile {
   Descriptor directory_;
   Descriptor readable_directory_;  ///< Holds the claim.
   Descriptor file_;
-  std::string temporary_name_;
-  std::optional<UndoOnSignal> removal_;  ///< For as long as the temporary name exists.
+  TemporaryName temporary_{directory_, file_};
+  FileStatus written_{};  ///< Once it has been closed.
   std::size_t unflushed_bytes_ = 0;
   bool prepared_ = false;
   bool moved_in_ = false;

@@ -65,6 +65,11 @@ DirectoryListing list_directory(const std::filesystem::path& directory) {
   return listing;
 }
 
+bool is_input_redirected() {
+  const std::optional<FileStatus> status = status_of(STDIN_FILENO);
+  return status && !S_ISCHR(status->st_mode);
+}
+
 bool is_between_pipes() {
   const auto is_pipe = [](int fd) { return status_of(fd).value_or(FileStatus{}).is_pipe(); };
   return is_pipe(STDIN_FILENO) && is_pipe(STDOUT_FILENO);

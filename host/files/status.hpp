@@ -17,10 +17,14 @@ struct FileStatus : ::stat {
   bool is_regular() const { return S_ISREG(st_mode); }
   bool is_directory() const { return S_ISDIR(st_mode); }
   bool is_block_device() const { return S_ISBLK(st_mode); }
+  bool is_link() const { return S_ISLNK(st_mode); }
   bool is_pipe() const { return S_ISFIFO(st_mode); }
   bool others_can_read() const { return (st_mode & (S_IRGRP | S_IROTH)) != 0; }
-  mode_t permissions() const { return st_mode & 0777; }
+  mode_t permissions() const { return st_mode & 07777; }
   std::uint64_t size() const { return static_cast<std::uint64_t>(st_size); }
+
+  std::pair<time_t, long> modified() const { return {st_mtim.tv_sec, st_mtim.tv_nsec}; }
+  std::pair<time_t, long> changed() const { return {st_ctim.tv_sec, st_ctim.tv_nsec}; }  ///< No program can set this.
 
   /// Whether writing to one would change what is read from the other. Terminals, sockets and /dev/null never do.
   bool shares_contents(const FileStatus& other) const;
@@ -51,6 +55,9 @@ struct DirectoryListing {
 };
 
 DirectoryListing list_directory(const std::filesystem::path& directory);
+
+/// Whether standard input is a pipe, a socket or a file, rather than a terminal or /dev/null.
+bool is_input_redirected();
 
 /// Whether standard input and standard output are both pipes.
 bool is_between_pipes();

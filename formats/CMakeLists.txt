@@ -19,6 +19,7 @@ add_library(mdpc_formats STATIC
   keys/key_identity.cpp
   keys/key_recipient.cpp
   keys/keys.cpp
+  message/identity_search.cpp
   message/local_key.cpp
   message/message.cpp
   message/passphrase.cpp

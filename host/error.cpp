@@ -29,6 +29,7 @@ Error Error::about(const std::string& subject) const {
 Error Error::located(const std::string& place) const { return reworded(place + ": " + what()); }
 
 Error Error::with_remark(const std::string& remark) const {
+  if (remark.empty()) { return *this; }
   const std::string ending = ". " + remark;
   Error error = reworded(what() + ending);
   error.remark_bytes_ += ending.size();

@@ -26,9 +26,9 @@ class Error : public std::runtime_error {
 
   /// Each of these returns the same error with one more fact.
   Error at_byte(std::uint64_t offset) const;
-  Error about(const std::string& subject) const;  ///< Unless it has a subject already.
-  Error located(const std::string& place) const;  ///< "PLACE: " goes first, such as a line within the subject.
-  Error with_remark(const std::string& remark) const;
+  Error about(const std::string& subject) const;       ///< Unless it has a subject already.
+  Error located(const std::string& place) const;       ///< "PLACE: " goes first, such as a line within the subject.
+  Error with_remark(const std::string& remark) const;  ///< Unless that is empty.
 
   /// Puts advice, with its own punctuation, after the cause. The reason becomes a general one, which gets no more.
   Error advised(std::string_view advice) const;

@@ -11,6 +11,7 @@ add_library(mdpc_keyring STATIC
   recipients.cpp
   secret_file.cpp
   secret_input.cpp
-  secret_key_files.cpp)
-target_link_libraries(mdpc_keyring PUBLIC mdpc_formats)
+  secret_key_files.cpp
+  secret_text.cpp)
+target_link_libraries(mdpc_keyring PUBLIC mdpc_formats PRIVATE mdpc_utf8proc)
 mdpc_precompile_headers(mdpc_keyring <filesystem> <fmt/format.h>)

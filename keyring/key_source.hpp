@@ -3,16 +3,9 @@
 
 #include <string>
 
-#include "core/kem/kem.hpp"
 #include "formats/message/recipient_and_identity.hpp"
 
 namespace mdpc::internal {
-
-struct OfferedIdentity {
-  Identity* identity;                      ///< It lives as long as its source.
-  std::optional<Fingerprint> fingerprint;  ///< A passphrase has none.
-  std::string name;                        ///< For people, and already printable: a file, or a board's slot.
-};
 
 class KeySource {
  public:
@@ -25,7 +18,8 @@ class KeySource {
   virtual bool offers_symmetric() const { return false; }
 
   /// Its identities, in the order in which to try them. It may read a file, ask a person or open a port, and so is
-  /// called only when an input needs them. An Error with Failure::no_match means that it has none to offer.
+  /// called only when no earlier source has a key that fits. An Error with Failure::no_match means that it has none to
+  /// offer.
   virtual std::vector<OfferedIdentity> offer() = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "keyring/keyring.hpp"
 
+#include "formats/message/identity_search.hpp"
 #include "keyring/board/board_keys.hpp"
 #include "keyring/passphrase_source.hpp"
 #include "keyring/secret_key_files.hpp"
@@ -16,24 +17,21 @@ Keyring::Keyring(KeyContext context, const KeyChoice& choice, BoardUse use) {
   add(std::make_unique<PassphraseSource>(passphrases));
 }
 
-std::vector<OfferedIdentity> Keyring::identities_for(std::span<const std::uint16_t> suite_ids) {
+void Keyring::offer(std::span<const std::uint16_t> suite_ids, const TryIdentity& fits) {
   const bool is_file_symmetric = std::ranges::any_of(suite_ids, is_symmetric);
-  std::vector<OfferedIdentity> all;
   UnusableIdentities unusable;
+  bool has_offered = false;
   for (const auto& source : sources_) {
     if (source->offers_symmetric() != is_file_symmetric) { continue; }
-    std::ranges::move(unusable.skip_in([&] { return source->offer(); }), std::back_inserter(all));
+    const std::vector<OfferedIdentity> offered = unusable.skip_in([&] { return source->offer(); });
+    if (std::ranges::any_of(offered, fits)) { return; }
+    has_offered = has_offered || !offered.empty();
   }
-  if (all.empty()) { throw unusable.first_or({Reason::no_match, "there is no key to try"}); }
-  return all;
+  if (!has_offered) { throw unusable.first_or({Reason::no_match, "there is no key to try"}); }
 }
 
 FindIdentities Keyring::finder() {
-  return [this](std::span<const std::uint16_t> suite_ids) {
-    std::vector<Identity*> identities;
-    std::ranges::transform(identities_for(suite_ids), std::back_inserter(identities), &OfferedIdentity::identity);
-    return identities;
-  };
+  return [this](std::span<const std::uint16_t> suite_ids, const TryIdentity& fits) { offer(suite_ids, fits); };
 }
 
 }  // namespace mdpc::internal

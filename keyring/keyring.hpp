@@ -22,14 +22,14 @@ class Keyring {
 
   void add(std::unique_ptr<KeySource> source) { sources_.push_back(std::move(source)); }
 
-  /// What to try on a file with stanzas of these suites, in the order of the sources. Only sources that could fit it
-  /// are asked. If none has anything to offer, it throws the first one's reason.
-  std::vector<OfferedIdentity> identities_for(std::span<const std::uint16_t> suite_ids);
-
-  /// The same, as formats/ takes it. The keyring must outlive the result, and stay where it is.
+  /// Offers the identities of one source after another, and asks a source only if it could fit the file and no earlier
+  /// one has. If none has anything to offer, it throws the first one's reason. The keyring must outlive the result, and
+  /// stay where it is.
   FindIdentities finder();
 
  private:
+  void offer(std::span<const std::uint16_t> suite_ids, const TryIdentity& fits);
+
   std::vector<std::unique_ptr<KeySource>> sources_;
 };
 

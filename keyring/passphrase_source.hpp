@@ -14,15 +14,15 @@ class PassphraseSource final : public KeySource {
   bool offers_symmetric() const override { return true; }
 
   std::vector<OfferedIdentity> offer() override {
-    if (!passphrase_) {
-      passphrase_ = asking_.guard([&] { return passphrases_->recall(); });
+    if (!recalled_.passphrase) {
+      recalled_ = asking_.guard([&] { return passphrases_->recall(); });
     }
-    return {{passphrase_.get(), std::nullopt, "the passphrase"}};
+    return {{recalled_.passphrase.get(), std::nullopt, "the passphrase", [this] { return recalled_.secret.doubts(); }}};
   }
 
  private:
   std::shared_ptr<Passphrases> passphrases_;
-  std::unique_ptr<Passphrase> passphrase_;
+  Passphrases::Recalled recalled_;
   StickyFailure asking_;
 };
 

@@ -1,30 +1,24 @@
 #include "keyring/passphrases.hpp"
 
-#include "host/files/input_file.hpp"
-
 namespace mdpc::internal {
 
 std::unique_ptr<Passphrase> Passphrases::choose() {
-  const SecretBytes text = input_.choose("passphrase", {Reason::new_passphrase_needed, "a passphrase is needed"});
-  if (const auto& path = input_.path()) {
-    if (text.empty()) {
-      throw Error{Reason::empty_passphrase, "its first line is empty, and a passphrase must not be", input_name(*path)};
-    }
-    if (std::ranges::count(text, 0) != 0) {
-      context_.prompter.warn(
-          {Reason::usage, "its first line has a zero byte, so this passphrase can never be typed", input_name(*path)});
-    }
-  }
-  return std::make_unique<Passphrase>(context_.kernels, text);
+  return std::make_unique<Passphrase>(kernels_,
+                                      input_.choose({Reason::new_passphrase_needed, "a passphrase is needed"}));
 }
 
-std::unique_ptr<Passphrase> Passphrases::recall(const std::string& prompt) {
-  return std::make_unique<Passphrase>(context_.kernels,
-                                      input_.recall(prompt, {Reason::passphrase_needed, "a passphrase is needed"}));
+Passphrases::Recalled Passphrases::recall(const std::string& prompt) {
+  RecalledSecret secret = input_.recall(prompt, {Reason::passphrase_needed, "a passphrase is needed"});
+  return {std::make_unique<Passphrase>(kernels_, secret.text), std::move(secret)};
 }
 
 SecretKey Passphrases::unlock(const LockedKey& key, const std::string& name) {
-  return concerning(name, [&] { return key.unlock(*recall("Passphrase for " + name)); });
+  const Recalled recalled = concerning(name, [&] { return recall("Passphrase for " + name); });
+  try {
+    return key.unlock(*recalled.passphrase);
+  } catch (const Error& error) {
+    throw error.about(name).with_remark(error.reason() == Reason::wrong_passphrase ? recalled.secret.doubts() : "");
+  }
 }
 
 }  // namespace mdpc::internal

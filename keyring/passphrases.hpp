@@ -8,23 +8,28 @@ namespace mdpc::internal {
 
 class Passphrases {
  public:
+  struct Recalled {
+    std::unique_ptr<Passphrase> passphrase;
+    RecalledSecret secret;
+  };
+
   /// Without a file, the prompter is asked.
   Passphrases(KeyContext context, std::optional<std::string> file)
-      : context_{context}, input_{context, std::move(file), "a passphrase file"} {}
+      : kernels_{context.kernels}, input_{context, "passphrase", std::move(file), "a passphrase file"} {}
 
   /// A passphrase to encrypt with. It is never empty.
   std::unique_ptr<Passphrase> choose();
 
   /// The passphrase of an encrypted file.
-  std::unique_ptr<Passphrase> recall() { return recall("Passphrase"); }
+  Recalled recall() { return recall("Passphrase"); }
 
   /// Gets a key's passphrase, and uses it. `name` tells a person which key this is.
   SecretKey unlock(const LockedKey& key, const std::string& name);
 
  private:
-  std::unique_ptr<Passphrase> recall(const std::string& prompt);
+  Recalled recall(const std::string& prompt);
 
-  KeyContext context_;
+  const Kernels& kernels_;
   SecretInput input_;
 };
 

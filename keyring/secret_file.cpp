@@ -1,5 +1,6 @@
 #include "keyring/secret_file.hpp"
 
+#include "formats/armor/markers.hpp"
 #include "host/files/input_file.hpp"
 #include "host/streams/lookahead.hpp"
 #include "host/text.hpp"
@@ -76,11 +77,21 @@ SecretBytes first_line(Source& file) {
   return line;
 }
 
+FurtherLines further_lines(InputFile& file) {
+  SecretBytes rest(4096);
+  rest.resize(file.glimpse(rest));
+  std::erase(rest, 0);
+  if (mentions_begin(rest) || text_of(rest).find("AGE-SECRET-KEY-") != std::string_view::npos) {
+    return FurtherLines::key;
+  }
+  return text_of(rest).find_first_not_of("\t\n\r ") == std::string_view::npos ? FurtherLines::none : FurtherLines::text;
+}
+
 }  // namespace
 
-SecretBytes read_first_line(const std::string& path) {
+SecretLine read_first_line(const std::string& path) {
   InputFile file{path};
-  return concerning(file.name(), [&] { return first_line(file); });
+  return concerning(file.name(), [&] { return SecretLine{first_line(file), further_lines(file)}; });
 }
 
 }  // namespace mdpc::internal

@@ -3,11 +3,17 @@
 
 #include <string>
 
-#include "host/memory.hpp"
+#include "keyring/secret_text.hpp"
 
 namespace mdpc::internal {
 
+struct SecretLine {
+  SecretBytes text;
+  FurtherLines further;
+};
+
 /// The first line, without its LF or CR LF. A byte order mark is dropped, and UTF-16 becomes UTF-8.
-SecretBytes read_first_line(const std::string& path);
+/// What follows is looked at, but left for the next reader of a pipe.
+SecretLine read_first_line(const std::string& path);
 
 }  // namespace mdpc::internal

@@ -2,29 +2,32 @@
 #pragma once
 
 #include "keyring/key_context.hpp"
+#include "keyring/secret_file.hpp"
 
 namespace mdpc::internal {
 
 class SecretInput {
  public:
-  /// The file is read when it is first needed, and its line is kept. `role` is as for FilesInUse.
-  SecretInput(KeyContext context, std::optional<std::string> path, const char* role);
+  /// `noun` is "passphrase" or "PIN". The file is read when it is first needed, and its line is kept. `role` is as for
+  /// FilesInUse.
+  SecretInput(KeyContext context, std::string noun, std::optional<std::string> path, const char* role);
 
-  const std::optional<std::string>& path() const { return path_; }
+  /// A secret that is in use already, whatever it is. Both throw `unattended` if there is no file, and nobody to ask.
+  RecalledSecret recall(const std::string& prompt, const Error& unattended);
 
-  /// A secret that is in use already. Both throw `unattended` if there is no file, and nobody to ask.
-  SecretBytes recall(const std::string& prompt, const Error& unattended);
-
-  /// A new secret, which a person types twice and may not leave empty. `noun` is "passphrase" or "PIN".
-  SecretBytes choose(const std::string& noun, const Error& unattended);
+  /// A new secret, which a person types twice. It refuses an empty or unfit one, and warns of an odd one.
+  SecretBytes choose(const Error& unattended);
 
   /// Wipes what was read from the file. If it is needed again, so is the file.
   void forget() { first_line_.reset(); }
 
  private:
+  SecretLine read(const std::string& prompt, const Error& unattended);
+
   Prompter& prompter_;
+  std::string noun_;
   std::optional<std::string> path_;
-  std::optional<SecretBytes> first_line_;
+  std::optional<SecretLine> first_line_;
 };
 
 }  // namespace mdpc::internal

@@ -38,7 +38,9 @@ std::vector<OfferedIdentity> SecretKeyFiles::offer() {
   std::vector<OfferedIdentity> offered;
   for (const bool locked : {false, true}) {
     for (const auto& [identity, file_name] : keys()) {
-      if (identity->is_locked() == locked) { offered.push_back({identity.get(), identity->fingerprint(), file_name}); }
+      if (identity->is_locked() == locked) {
+        offered.push_back({identity.get(), identity->fingerprint(), file_name, {}});
+      }
     }
   }
   return offered;

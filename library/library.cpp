@@ -5,6 +5,7 @@
 #include "formats/file/encryption.hpp"
 #include "formats/keys/key_identity.hpp"
 #include "keyring/recipients.hpp"
+#include "keyring/secret_text.hpp"
 #include "library/errors.hpp"
 #include "library/internals.hpp"
 #include "library/standard_streams.hpp"
@@ -18,6 +19,10 @@ void write_text(std::ostream& stream, internal::ByteView text) {
     sink.write(text);
     sink.flush();
   });
+}
+
+void refuse_unfit(std::string_view passphrase) {
+  with_public_errors([&] { internal::refuse_unfit_secret(internal::bytes_of(passphrase), "passphrase"); });
 }
 
 template <typename Convert>
@@ -40,8 +45,7 @@ void encrypt_to(std::ostream& output, std::istream& input, std::span<internal::R
 void decrypt_as(std::ostream& output, std::istream& input, const std::vector<internal::Identity*>& as,
                 const Options& options) {
   convert(output, input, options, [&](const internal::Engine& engine, internal::Sink& sink, internal::Source& source) {
-    const auto find_identities = [&](std::span<const std::uint16_t> /*suite_ids*/) { return as; };
-    internal::decrypt(engine, sink, source, find_identities, options.raw);
+    internal::decrypt(engine, sink, source, internal::among(as), options.raw);
   });
 }
 
@@ -106,6 +110,7 @@ std::vector<SecretKey> SecretKey::read(std::istream& text, std::string_view pass
 }
 
 void SecretKey::write(std::ostream& text, std::string_view passphrase) const {
+  refuse_unfit(passphrase);
   const internal::SecretKey& key = *state_;
   internal::Passphrase phrase{kernels(), internal::bytes_of(passphrase)};
   write_text(text, with_public_errors([&] {
@@ -140,6 +145,7 @@ void encrypt(std::ostream& ciphertext, std::istream& data, const std::vector<Pub
 void encrypt_with_passphrase(std::ostream& ciphertext, std::istream& data, std::string_view passphrase,
                              const Options& options) {
   if (passphrase.empty()) { throw Error{Failure::usage, Reason::empty_passphrase, "a passphrase must not be empty"}; }
+  refuse_unfit(passphrase);
   internal::Passphrase phrase{kernels(), internal::bytes_of(passphrase)};
   encrypt_to(ciphertext, data, std::array<internal::Recipient*, 1>{&phrase}, options);
 }

@@ -82,9 +82,7 @@ inline std::optional<board::Frame> frame_in(board::FrameReader& reader, ByteView
   return frame;
 }
 
-inline FindIdentities keyring_of(Identity& identity) {
-  return [&identity](std::span<const std::uint16_t> /*suite_ids*/) { return std::vector{&identity}; };
-}
+inline FindIdentities keyring_of(Identity& identity) { return among({&identity}); }
 
 inline PublicBytes encrypted(const Engine& engine, Recipient& recipient, ByteView data, Form form = {}) {
   PublicBytes ciphertext;

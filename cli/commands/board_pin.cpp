@@ -19,7 +19,7 @@ class BoardPinCommand final : public Command {
   int run(Session& session) override {
     if (remove_ && new_pin_file_) { throw Error{Reason::usage, "use either --remove or --new-pin-file"}; }
     BoardConnection connection{session.key_context(), board_};
-    SecretInput new_pin{session.key_context(), new_pin_file_, "the new PIN's file"};
+    SecretInput new_pin{session.key_context(), "PIN", new_pin_file_, "the new PIN's file"};
     Board& board = connection.board();
     board.unlock();
 

@@ -3,6 +3,7 @@
 #include "formats/armor/writer.hpp"
 #include "formats/file/ciphertext.hpp"
 #include "formats/file/payload.hpp"
+#include "formats/message/identity_search.hpp"
 #include "formats/message/message.hpp"
 
 namespace mdpc::internal {
@@ -33,30 +34,31 @@ void open_file(const Kernels& kernels, Source& input, const FindIdentities& find
 void open_raw(const Kernels& kernels, Ciphertext& ciphertext, const FindIdentities& find_identities,
               const UseSegments& use) {
   Lookahead& input = ciphertext.bytes();
-  const std::vector<Identity*> identities = find_identities({});
-  UnusableIdentities unusable;
-  bool long_enough = identities.empty();
-  for (Identity* identity : identities) {
-    const std::size_t prefix = encapsulation_bytes(identity->suite_id()).value_or(0);
-    const ByteView start = input.peek(prefix + full_segment_bytes);
-    long_enough = long_enough || start.size() >= prefix + min_segment_bytes;
-    if (const auto key = unusable.skip_in([&] { return identity->open_raw(start); })) {
-      input.skip(prefix);
-      use({*key, Context::raw_message, input, {prefix}});
-      return;
-    }
+  std::unique_ptr<MessageKey> key;
+  std::size_t prefix = 0;
+  bool long_enough = false;
+  const IdentitySearch search{find_identities, {}, [&](Identity& identity) {
+                                prefix = encapsulation_bytes(identity.suite_id()).value_or(0);
+                                const ByteView start = input.peek(prefix + full_segment_bytes);
+                                long_enough = long_enough || start.size() >= prefix + min_segment_bytes;
+                                key = identity.open_raw(start);
+                                return key != nullptr;
+                              }};
+  if (key) {
+    input.skip(prefix);
+    return use({*key, Context::raw_message, input, {prefix}});
   }
 
   // One raw message in 2^40 starts like a file, which is why the keys came first. Armor says which it is.
   const ByteView start = input.peek(full_segment_bytes);
   if (!ciphertext.is_armored() && has_file_magic(start)) { return open_file(kernels, input, find_identities, use); }
 
-  const std::string suites = list_suites(suite_ids_of(identities));
+  const std::string suites = list_suites(search.suites_tried());
   if (!long_enough) {
     throw Error{Reason::cut_short,
                 fmt::format("cut short: {} bytes are too few for a raw message of {}", start.size(), suites)};
   }
-  throw unusable.first_or(
+  throw search.failure(
       {Reason::no_match,
        fmt::format("no key fits: this raw message is for another key than your {}, or its first segment is damaged",
                    suites)});

@@ -1,14 +1,13 @@
 #include "formats/file/header.hpp"
 
 #include "formats/check.hpp"
+#include "formats/message/identity_search.hpp"
 #include "formats/message/message.hpp"
 #include "host/primitives.hpp"
 
 namespace mdpc::internal {
 namespace {
 
-constexpr std::string_view name_magic = "\x89MDPC";
-constexpr std::string_view line_end_magic = "\r\n";
 constexpr std::size_t tag_bytes = 32;
 
 [[noreturn]] void refuse_header(const std::string& cause, Reason reason = Reason::damaged_header) {
@@ -38,8 +37,6 @@ Error explain_no_fit(std::span<const std::uint16_t> stanzas, std::span<const std
 }
 
 }  // namespace
-
-bool has_file_magic(ByteView start) { return text_of(start).starts_with(name_magic); }
 
 PublicBytes encode_header(std::span<const Stanza> stanzas, ByteView file_key, std::span<const Extension> extensions) {
   check_entry_count(extensions.size() + stanzas.size());
@@ -120,18 +117,18 @@ void Header::authenticate(ByteView file_key) const {
 
 SecretBytes Header::open(const FindIdentities& find_identities) const {
   const std::vector<std::uint16_t> ids = suite_ids();
-  const std::vector<Identity*> identities = find_identities(ids);
-  UnusableIdentities unusable;
-  for (Identity* identity : identities) {
-    for (const Stanza& stanza : stanzas()) {
-      if (stanza.suite_id != identity->suite_id()) { continue; }
-      if (std::optional<SecretBytes> file_key = unusable.skip_in([&] { return identity->unwrap(stanza.message); })) {
-        authenticate(*file_key);
-        return std::move(*file_key);
-      }
-    }
-  }
-  throw unusable.first_or(explain_no_fit(ids, suite_ids_of(identities)));
+  std::optional<SecretBytes> file_key;
+  const IdentitySearch search{find_identities, ids, [&](Identity& identity) {
+                                return std::ranges::any_of(stanzas(), [&](const Stanza& stanza) {
+                                  if (stanza.suite_id == identity.suite_id()) {
+                                    file_key = identity.unwrap(stanza.message);
+                                  }
+                                  return file_key.has_value();
+                                });
+                              }};
+  if (!file_key) { throw search.failure(explain_no_fit(ids, search.suites_tried())); }
+  authenticate(*file_key);
+  return std::move(*file_key);
 }
 
 }  // namespace mdpc::internal

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "formats/file/stanzas.hpp"
+#include "formats/file_magic.hpp"
 #include "host/streams/stream.hpp"
 
 namespace mdpc::internal {
-
-/// Whether an input starts like a binary file.
-bool has_file_magic(ByteView start);
 
 /// header ‖ tag ‖ check. Throws rather than write stanzas that readers would refuse.
 PublicBytes encode_header(std::span<const Stanza> stanzas, ByteView file_key,

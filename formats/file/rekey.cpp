@@ -35,7 +35,9 @@ Rekeying::Rekeying(const Engine& engine, Source& input, const FindIdentities& fi
   if (header_.extensions().size() + new_recipients() > max_stanzas) {
     throw Error{Reason::past_limit, "it would be past the limit of 1,024 recipients"};
   }
-  file_key_ = header_.open(find_identities);
+  file_key_ = header_.open([&](std::span<const std::uint16_t> suite_ids, const TryIdentity& fits) {
+    find_identities(suite_ids, [&](const OfferedIdentity& offered) { return fits(opener_ = offered); });
+  });
 }
 
 void Rekeying::refuse_other_text() const {

@@ -21,6 +21,8 @@ class Rekeying {
 
   /// A change from or to a passphrase always encrypts again.
   RekeyMode mode() const { return mode_; }
+  /// The identity that fitted.
+  const OfferedIdentity& opener() const { return opener_; }
   std::size_t old_recipients() const { return header_.stanzas().size(); }
   std::size_t new_recipients() const { return recipients_.size() + (mode_ == RekeyMode::add ? old_recipients() : 0); }
 
@@ -36,6 +38,7 @@ class Rekeying {
   RekeyMode mode_;
   Ciphertext input_;
   Header header_;
+  OfferedIdentity opener_;
   SecretBytes file_key_;
 };
 

@@ -38,10 +38,4 @@ std::unique_ptr<MessageKey> Decapsulator::open_raw(ByteView start) {
   return opened ? std::move(opened->key) : nullptr;
 }
 
-std::vector<std::uint16_t> suite_ids_of(std::span<Identity* const> identities) {
-  std::vector<std::uint16_t> ids(identities.size());
-  std::ranges::transform(identities, ids.begin(), &Identity::suite_id);
-  return ids;
-}
-
 }  // namespace mdpc::internal

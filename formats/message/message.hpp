@@ -29,28 +29,4 @@ class Decapsulator : public Identity {
   std::unique_ptr<MessageKey> open_raw(ByteView start) override;
 };
 
-/// Lets a reader go on past identities that cannot be used, such as a locked key without its passphrase, and remembers
-/// the first of them: if no other fits, that is the likely cause.
-class UnusableIdentities {
- public:
-  /// The result of `attempt`, or an empty one if its identity cannot be used.
-  template <typename Attempt>
-  auto skip_in(Attempt attempt) -> decltype(attempt()) {
-    try {
-      return attempt();
-    } catch (const Error& error) {
-      if (error.failure() != Failure::no_match) { throw; }
-      if (!first_) { first_ = error; }
-      return {};
-    }
-  }
-
-  Error first_or(const Error& otherwise) const { return first_.value_or(otherwise); }
-
- private:
-  std::optional<Error> first_;
-};
-
-std::vector<std::uint16_t> suite_ids_of(std::span<Identity* const> identities);
-
 }  // namespace mdpc::internal

@@ -4,7 +4,9 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 
+#include "core/kem/kem.hpp"
 #include "formats/message/message_key.hpp"
 
 namespace mdpc::internal {
@@ -39,8 +41,28 @@ class Identity {
   virtual std::unique_ptr<MessageKey> open_raw(ByteView start) = 0;
 };
 
-/// Gives the identities to try, in order, on a file with stanzas of these suites; a raw message names none.
-/// It is asked only once the input is understood, so that nobody is prompted, and no key loaded, without need.
-using FindIdentities = std::function<std::vector<Identity*>(std::span<const std::uint16_t> suite_ids)>;
+/// An identity, and what a person knows it by.
+struct OfferedIdentity {
+  Identity* identity = nullptr;            ///< It lives as long as whatever offers it.
+  std::optional<Fingerprint> fingerprint;  ///< A passphrase has none.
+  std::string name;                        ///< Already printable: a file, or a board's slot.
+  std::function<std::string()> doubts;     ///< If set, a remark on its secret, for when it does not fit.
+};
+
+/// Tries an identity, and says whether it fits.
+using TryIdentity = std::function<bool(const OfferedIdentity&)>;
+
+/// Offers identities, until one fits, for a file with stanzas of these suites; a raw message names none. It is called
+/// only once the input is understood, so that nobody is prompted, and no key loaded or port opened, without need.
+using FindIdentities = std::function<void(std::span<const std::uint16_t> suite_ids, const TryIdentity& fits)>;
+
+/// Offers these in turn, without names.
+inline FindIdentities among(std::vector<Identity*> identities) {
+  return [identities = std::move(identities)](std::span<const std::uint16_t> /*suite_ids*/, const TryIdentity& fits) {
+    for (Identity* identity : identities) {
+      if (fits({identity, std::nullopt, {}, {}})) { return; }
+    }
+  };
+}
 
 }  // namespace mdpc::internal

@@ -38,6 +38,41 @@ InputFile::InputFile(Descriptor file, std::string name) : name_{std::move(name)}
 
 bool InputFile::is_terminal() const { return isatty(file_.get()) == 1; }
 
+std::size_t InputFile::glimpse(Bytes out) {
+  ssize_t got = 0;
+  if (status_.is_regular()) {
+    got = pread(file_.get(), out.data(), out.size(), lseek(file_.get(), 0, SEEK_CUR));
+  } else if (status_.is_pipe() && poll_input(100)) {
+    const Pipe copy{name_};
+    if (tee(file_.get(), copy.writing.get(), out.size(), SPLICE_F_NONBLOCK) > 0) {
+      got = ::read(copy.reading.get(), out.data(), out.size());
+    }
+  }
+  return static_cast<std::size_t>(std::max<ssize_t>(got, 0));
+}
+
+// rclone gives a fresh file a later time when it is first read, and the earlier one again once it has uploaded it.
+// So the watch starts after a read, and only counts a change whose time is later.
+
+void InputFile::watch_for_changes() {
+  if (!status_.is_regular() || status_.size() == 0) { return; }
+  SecretBytes first(1);
+  glimpse(first);
+  status_ = status_of(file_.get()).value_or(status_);
+}
+
+std::optional<std::string_view> InputFile::change() const {
+  const FileStatus now = status_.is_regular() ? status_of(file_.get()).value_or(status_) : status_;
+  if (now.size() != status_.size()) { return now.size() < status_.size() ? "shrank" : "grew"; }
+  if (now.modified() != status_.modified() && now.changed() > status_.changed()) { return "changed"; }
+  return std::nullopt;
+}
+
+void InputFile::count_taken(std::uint64_t bytes) {
+  bytes_taken_ += bytes;
+  observer_(bytes);
+}
+
 bool InputFile::poll_input(int milliseconds) {
   std::array<pollfd, 2> watched{{{file_.get(), POLLIN, 0}, {interruption_.get(), POLLIN, 0}}};
   if (uninterrupted([&] { return poll(watched.data(), watched.size(), milliseconds); }) < 0) {
@@ -58,7 +93,7 @@ std::size_t InputFile::read_scattered(std::span<const Bytes> parts) {
     if (!std::exchange(known_ready_, false) && interruption_.is_open()) { poll_input(-1); }
     const ssize_t got = readv(file_.get(), vectors.data(), vectors.count());
     if (got >= 0) {
-      observer_(static_cast<std::uint64_t>(got));
+      count_taken(static_cast<std::uint64_t>(got));
       return static_cast<std::size_t>(got);
     }
     if (errno != EINTR && errno != EAGAIN) { throw system_failure(name_, "read"); }
@@ -73,7 +108,7 @@ std::optional<std::uint64_t> InputFile::bytes_left() {
 
 void InputFile::jump(std::uint64_t count) {
   if (lseek(file_.get(), static_cast<off_t>(count), SEEK_CUR) < 0) { throw system_failure(name_, "read"); }
-  observer_(count);
+  count_taken(count);
 }
 
 void InputFile::interrupt() {

@@ -22,6 +22,16 @@ class InputFile final : public Source {
   const FileStatus& status() const { return status_; }
   bool is_terminal() const;
 
+  /// Of those that were read or jumped over.
+  std::uint64_t bytes_taken() const { return bytes_taken_; }
+
+  /// Copies some of the next bytes of a plain file or a pipe, without taking them. It waits only a moment for a pipe.
+  std::size_t glimpse(Bytes out);
+
+  /// From now on, `change` tells whether a plain file has been written to: it "shrank", "grew" or "changed".
+  void watch_for_changes();
+  std::optional<std::string_view> change() const;
+
   /// Has `observer` told of the bytes that are read or jumped over.
   void observe(std::function<void(std::uint64_t)> observer) { observer_ = std::move(observer); }
 
@@ -34,12 +44,14 @@ class InputFile final : public Source {
 
  private:
   bool poll_input(int milliseconds);
+  void count_taken(std::uint64_t bytes);
 
   std::string name_;
   Descriptor file_;
   FileStatus status_{};
   Descriptor interruption_;  ///< Only for inputs that can keep a reader waiting.
   std::function<void(std::uint64_t)> observer_ = [](std::uint64_t /*bytes*/) {};
+  std::uint64_t bytes_taken_ = 0;
   bool known_ready_ = false;
 };
 

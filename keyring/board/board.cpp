@@ -105,13 +105,16 @@ std::array<std::uint32_t, 5> Board::measure(const Suite& suite) {
 }
 
 void Board::send_pin() {
-  const SecretBytes pin = ask_pin_(*this);
+  const RecalledSecret recalled = ask_pin_(*this);
+  const SecretBytes& pin = recalled.text;
   if (pin.size() < board::min_pin_bytes || pin.size() > board::max_pin_bytes) {
-    throw Error{Reason::wrong_pin, "wrong PIN: one has 4 to 64 bytes. This try was not counted", name()};
+    throw Error{Reason::wrong_pin, "wrong PIN: one has 4 to 64 bytes. This try was not counted", name()}.with_remark(
+        recalled.doubts());
   }
   Link::Answer answer = link_.ask(Request::unlock, pin);
   if (answer.reply == Reply::wrong_pin) {
-    throw Error{Reason::wrong_pin, explain_wrong_pin(FieldReader{answer.payload}.u8()), name()};
+    throw Error{Reason::wrong_pin, explain_wrong_pin(FieldReader{answer.payload}.u8()), name()}.with_remark(
+        recalled.doubts());
   }
   accept(std::move(answer));
 }

@@ -6,6 +6,7 @@
 #include "formats/board/fields.hpp"
 #include "formats/keys/keys.hpp"
 #include "keyring/board/link.hpp"
+#include "keyring/secret_text.hpp"
 
 namespace mdpc::internal {
 
@@ -30,7 +31,7 @@ struct SlotInfo {
 
 class Board {
  public:
-  using AskPin = std::function<SecretBytes(const Board&)>;
+  using AskPin = std::function<RecalledSecret(const Board&)>;
 
   /// Opens a session. `ask_pin` is called at most once, and only if a request needs the PIN.
   Board(std::unique_ptr<SerialLine> line, Prompter& prompter, Link::Seconds patience, AskPin ask_pin);

@@ -75,7 +75,7 @@ std::vector<OfferedIdentity> BoardKeys::offer() {
   Board& board = connection_.board();
   for (const SlotInfo& key : slot_ ? std::vector{board.describe_key(*slot_)} : board.keys()) {
     identities_.push_back(std::make_unique<BoardIdentity>(connection_, key));
-    offered_.push_back({identities_.back().get(), key.fingerprint, board.slot_name(key.slot)});
+    offered_.push_back({identities_.back().get(), key.fingerprint, board.slot_name(key.slot), {}});
   }
   if (offered_.empty()) { throw Error{Reason::no_match, "the board holds no key", board.name()}; }
   return offered_;

@@ -9,11 +9,14 @@ constexpr Link::Seconds probing_patience{3};
 }  // namespace
 
 BoardConnection::BoardConnection(KeyContext context, const BoardChoice& choice, BoardUse use)
-    : prompter_{context.prompter}, port_{choice.port}, use_{use}, pin_{context, choice.pin_file, "the PIN file"} {}
+    : prompter_{context.prompter},
+      port_{choice.port},
+      use_{use},
+      pin_{context, "PIN", choice.pin_file, "the PIN file"} {}
 
 std::shared_ptr<Board> BoardConnection::connect(const std::string& path, Link::Seconds patience) {
   const auto ask_pin = [this](const Board& asking) {
-    SecretBytes pin =
+    RecalledSecret pin =
         pin_.recall(fmt::format("PIN for {} (tries left: {})", asking.name(), asking.info().pin_tries_left),
                     {Reason::pin_needed, "its PIN is needed", asking.name()});
     pin_.forget();  // A session needs it once, and a payload may stream for hours after that.
@@ -65,7 +68,12 @@ void BoardConnection::end_of_file() {
 }
 
 SecretBytes choose_pin(SecretInput& input) {
-  SecretBytes pin = input.choose("PIN", {Reason::new_pin_needed, "a new PIN is needed"});
+  SecretBytes pin;
+  try {
+    pin = input.choose({Reason::new_pin_needed, "a new PIN is needed"});
+  } catch (const Error& error) {
+    throw error.with_remark(error.reason() == Reason::empty_passphrase ? "One has 4 to 64 bytes" : "");
+  }
   if (pin.size() < board::min_pin_bytes || pin.size() > board::max_pin_bytes) {
     throw Error{Reason::usage, "a PIN has 4 to 64 bytes"};
   }

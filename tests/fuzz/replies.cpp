@@ -91,7 +91,7 @@ void fuzz(Recipe recipe) {
   for (int sessions = 0; sessions < 2; ++sessions) {
     error_of([&] {
       const auto ask_pin = [&](const Board& /*board*/) {
-        return SecretBytes{'1', '2', '3', static_cast<std::uint8_t>(line->recipe.mostly('4', 256))};
+        return RecalledSecret{{'1', '2', '3', static_cast<std::uint8_t>(line->recipe.mostly('4', 256))}, "PIN"};
       };
       UnattendedPrompter prompter;
       Board board{std::make_unique<MutatingPort>(), prompter, Link::usual_patience, ask_pin};

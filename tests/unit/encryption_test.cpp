@@ -27,7 +27,7 @@ class Party {
   }
 
   void decrypt(Sink& sink, Source& input, bool raw, unsigned threads) {
-    internal::decrypt({fastest(), threads}, sink, input, [&](auto) { return std::vector<Identity*>{&identity_}; }, raw);
+    internal::decrypt({fastest(), threads}, sink, input, keyring_of(identity_), raw);
   }
 
   /// The outcome, with whatever was released in `data`.
@@ -156,8 +156,8 @@ TEST_CASE("a source that fails leaves a ciphertext that nobody accepts", "[encry
     PublicBytes released;
     MemorySink back{released};
     MemorySource input{written};
-    const FindIdentities keyring = [&](auto) { return std::vector<Identity*>{&identity}; };
-    REQUIRE(outcome_of([&] { decrypt({fastest(), 3}, back, input, keyring, false); }).find("cut short") < 99);
+    REQUIRE(outcome_of([&] { decrypt({fastest(), 3}, back, input, keyring_of(identity), false); }).find("cut short") <
+            99);
   }
 }
 

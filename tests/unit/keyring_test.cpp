@@ -45,6 +45,16 @@ struct Setting {
   }
 };
 
+/// All that is offered if nothing fits.
+std::vector<OfferedIdentity> identities_for(Keyring& keyring, std::span<const std::uint16_t> suite_ids) {
+  std::vector<OfferedIdentity> all;
+  keyring.finder()(suite_ids, [&](const OfferedIdentity& offered) {
+    all.push_back(offered);
+    return false;
+  });
+  return all;
+}
+
 constexpr std::array for_passphrase{Passphrase::id};
 
 TEST_CASE("identities come with their names, plain keys first, and nobody is asked yet", "[keyring]") {
@@ -52,7 +62,7 @@ TEST_CASE("identities come with their names, plain keys first, and nobody is ask
   Keyring keyring;
   keyring.add(setting.locked_then_plain());
   keyring.add(std::make_unique<PassphraseSource>(setting.passphrases));
-  const std::vector<OfferedIdentity> offered = keyring.identities_for({});
+  const std::vector<OfferedIdentity> offered = identities_for(keyring, {});
   REQUIRE(offered.size() == 2);
   CHECK(offered[0].name.ends_with("mdpc-80.key"));
   CHECK(offered[0].identity->suite_id() == find_suite("mdpc-80")->id);
@@ -64,13 +74,14 @@ TEST_CASE("identities come with their names, plain keys first, and nobody is ask
 TEST_CASE("a source with nothing to offer is an error only if no other has anything", "[keyring]") {
   Setting setting;
   Keyring keyring;
-  CHECK(reason_of([&] { keyring.identities_for({}); }) == Reason::no_match);
+  CHECK(reason_of([&] { identities_for(keyring, {}); }) == Reason::no_match);
   keyring.add(std::make_unique<FailingSource>(Reason::pin_needed));
-  CHECK(reason_of([&] { keyring.identities_for({}); }) == Reason::pin_needed);
+  CHECK(reason_of([&] { identities_for(keyring, {}); }) == Reason::pin_needed);
   keyring.add(setting.locked_then_plain());
-  CHECK(keyring.identities_for({}).size() == 2);
+  CHECK(identities_for(keyring, {}).size() == 2);
   keyring.add(std::make_unique<FailingSource>(Reason::no_board));
-  CHECK(reason_of([&] { keyring.identities_for({}); }) == Reason::no_board);
+  CHECK(reason_of([&] { identities_for(keyring, {}); }) == Reason::no_board);
+  CHECK(outcome_of([&] { keyring.finder()({}, [](const OfferedIdentity& /*offered*/) { return true; }); }) == "ok");
 }
 
 TEST_CASE("a passphrase is asked for once, even in vain, and no key is looked for", "[keyring]") {
@@ -80,7 +91,7 @@ TEST_CASE("a passphrase is asked for once, even in vain, and no key is looked fo
   keyring.add(std::make_unique<FailingSource>(Reason::no_board));
   keyring.add(std::make_unique<PassphraseSource>(setting.passphrases));
   for (int files = 0; files < 3; ++files) {
-    CHECK(outcome_of([&] { keyring.identities_for(for_passphrase); }) ==
+    CHECK(outcome_of([&] { identities_for(keyring, for_passphrase); }) ==
           (setting.person.answer.empty() ? "2: nothing was entered" : "ok"));
   }
   CHECK(setting.person.questions == 1);

@@ -11,7 +11,7 @@ std::string_view advice_for(Reason reason) {
     case is_directory: return "; name a file";
     case no_default_key: return "; name a key with -i, or make one with `mdpc keygen`";
     case no_default_recipient: return "; name a key with -r, or make one with `mdpc keygen`";
-    case no_public_half: return "; `mdpc pubkey` prints it";
+    case no_public_half: return "; redirect the output of `mdpc pubkey` to that file, or name a key with -r";
 
     case research_suite: return ". To use it anyway, add --allow-insecure";
     case passphrase_beside_keys: return "; leave out --add";
@@ -27,6 +27,7 @@ std::string_view advice_for(Reason reason) {
     case foreign_key: return "; make a key with `mdpc keygen`";
     case key_not_file: return "; give keys with -i";
     case secret_not_public: return ", or get it with `mdpc pubkey`";
+    case wrapped_in_base64: return ", with `base64 -d`";
     case saved_as_text: return "; encrypt again with -o or --armor";
     case line_ends_converted: return ", or use --armor";
     case damaged_segment: return ", and decrypt --salvage goes on past it";

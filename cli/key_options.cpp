@@ -1,8 +1,11 @@
 #include "cli/key_options.hpp"
 
 #include "formats/armor/foreign.hpp"
+#include "formats/armor/lookalikes.hpp"
 #include "formats/armor/markers.hpp"
 #include "host/streams/memory_stream.hpp"
+#include "host/text.hpp"
+#include "keyring/default_key.hpp"
 #include "keyring/public_key_files.hpp"
 #include "keyring/recipients.hpp"
 
@@ -11,19 +14,20 @@ namespace {
 
 void refuse_key_text(const KeyChoice& choice) {
   for (const std::string& path : choice.key_files) {
-    if (mentions_begin(bytes_of(path))) {
-      throw Error{Reason::usage, "-i takes a file, because other users can see arguments; use -i <(printenv NAME)"};
-    }
+    refuse_key_as_path(path, "-i takes a file, because other users can see arguments; use -i <(printenv NAME)");
   }
 }
 
-std::vector<PublicKey> keys_of_argument(Session& session, const std::string& argument) {
-  const bool is_file = argument.empty() || argument == "-" || file_exists(argument);
-  if (is_file || !(mentions_begin(bytes_of(argument)) || identify_foreign(bytes_of(argument)))) {
-    return read_public_key_file(session.key_context(), argument);
-  }
+bool is_text_of_recipient(const std::string& argument) {
+  if (argument.empty() || argument == "-" || file_exists(argument)) { return false; }
+  return mentions_begin(bytes_of(argument)) || identify_foreign(bytes_of(argument)) ||
+         has_lookalike(bytes_of(argument));
+}
+
+KeyFile<PublicKey> keys_of_argument(Session& session, const std::string& argument) {
+  if (!is_text_of_recipient(argument)) { return read_public_key_file(session.key_context(), argument); }
   MemorySource text{bytes_of(argument)};
-  return concerning("the text given to -r", [&] { return read_public_keys(session.kernels(), text); });
+  return read_public_key_text(session.key_context(), text, "the text given to -r");
 }
 
 }  // namespace
@@ -37,10 +41,24 @@ void declare_secret_keys(Syntax& syntax, KeyChoice& choice) {
   declare_passphrase_file(syntax, choice.passphrase_file);
 }
 
+KeyChoice with_key_operand(KeyChoice choice, std::span<const std::string> operands, const std::string& command) {
+  choice.key_files.insert(choice.key_files.end(), operands.begin(), operands.end());
+  refuse_key_text(choice);
+  if (choice.key_files.size() > 1) { throw Error{Reason::usage, command + " takes one -i, or one KEY"}; }
+  return choice;
+}
+
+void warn_of_unread_input(Session& session, const std::string& advice) {
+  if (!is_input_redirected() || session.key_context().files.has_standard_input()) { return; }
+  report_warning(fmt::format("standard input is not read, and the default key {} is used; {}",
+                             printable(find_default_key()), advice));
+}
+
 std::unique_ptr<SecretKeyFiles> open_key_files(Session& session, const KeyChoice& choice) {
   refuse_key_text(choice);
-  return std::make_unique<SecretKeyFiles>(session.key_context(), choice.key_files,
-                                          std::make_shared<Passphrases>(session.key_context(), choice.passphrase_file));
+  auto passphrases = std::make_shared<Passphrases>(session.key_context(), choice.passphrase_file);
+  if (choice.key_files.empty()) { warn_of_unread_input(session, "-i - takes a key from there"); }
+  return std::make_unique<SecretKeyFiles>(session.key_context(), choice.key_files, std::move(passphrases));
 }
 
 Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use) {
@@ -48,17 +66,19 @@ Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use) {
   return {session.key_context(), choice, use};
 }
 
-std::vector<PublicKey> read_recipients(Session& session, std::span<const std::string> arguments, bool allow_insecure) {
+KeyFile<PublicKey> read_recipients(Session& session, std::span<const std::string> arguments, bool allow_insecure) {
   RecipientList list{session.prompter()};
-  const auto add = [&](std::vector<PublicKey> keys) {
-    for (PublicKey& key : keys) { list.add(std::move(key)); }
+  std::vector<Error> skipped;
+  const auto add = [&](KeyFile<PublicKey> file) {
+    for (PublicKey& key : file.keys) { list.add(std::move(key)); }
+    std::ranges::move(file.skipped, std::back_inserter(skipped));
   };
-  if (arguments.empty()) { add(read_default_recipient(session.key_context())); }
+  if (arguments.empty()) { add({read_default_recipient(session.key_context()), {}}); }
   std::set<std::string> seen;
   for (const std::string& argument : arguments) {
     if (seen.insert(argument).second) { add(keys_of_argument(session, argument)); }
   }
-  return std::move(list).approved(allow_insecure);
+  return {std::move(list).approved(allow_insecure), std::move(skipped)};
 }
 
 }  // namespace mdpc::internal::cli

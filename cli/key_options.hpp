@@ -16,6 +16,13 @@ void declare_passphrase_file(Syntax& syntax, std::optional<std::string>& path);
 /// -i and --passphrase-file.
 void declare_secret_keys(Syntax& syntax, KeyChoice& choice);
 
+/// For a command that takes one file of keys, as -i KEY or as KEY.
+KeyChoice with_key_operand(KeyChoice choice, std::span<const std::string> operands, const std::string& command);
+
+/// For a command that has no other use for standard input, and is about to take the default key. Whoever has piped a
+/// key to it would otherwise take the result for that key's.
+void warn_of_unread_input(Session& session, const std::string& advice);
+
 /// The keys of -i, or else the default key.
 std::unique_ptr<SecretKeyFiles> open_key_files(Session& session, const KeyChoice& choice);
 
@@ -23,6 +30,7 @@ std::unique_ptr<SecretKeyFiles> open_key_files(Session& session, const KeyChoice
 Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use);
 
 /// The keys of -r, each a file or a key's text, or else the default key's, under the rules of keyring/recipients.hpp.
-std::vector<PublicKey> read_recipients(Session& session, std::span<const std::string> arguments, bool allow_insecure);
+/// It has warned of each that it skipped.
+KeyFile<PublicKey> read_recipients(Session& session, std::span<const std::string> arguments, bool allow_insecure);
 
 }  // namespace mdpc::internal::cli

@@ -8,6 +8,8 @@ namespace mdpc::internal::cli {
 
 /// A line for each range, which ends with its `fate`. Returns the exit status.
 inline int report_losses(const std::string& name, const Losses& losses, std::string_view fate) {
+  CommandPrompter prompter;
+  warn_of_skipped(prompter, name, losses.skipped);
   for (const auto& [begin, end] : losses.ranges) {
     report_error(end == Range::to_the_end
                      ? fmt::format("{}: bytes {} to the end of the data are damaged or cut off{}", name, begin, fate)

@@ -1,5 +1,6 @@
 #include "cli/output.hpp"
 
+#include "formats/armor/skim.hpp"
 #include "formats/keys/key_file.hpp"
 #include "host/files/input_file.hpp"
 
@@ -16,7 +17,7 @@ void refuse_key_file(const std::filesystem::path& path, const FileStatus& status
                 to.name};
   }
   InputFile existing{path};
-  if (concerning(to.name, [&] { return holds_key(existing); })) {
+  if (concerning(to.name, [&] { return keys_held_in(existing) != HeldKeys::none; })) {
     throw Error{Reason::io, "it holds a key, which is never overwritten, even with -f; choose another name", to.name};
   }
 }

@@ -5,8 +5,10 @@ add_library(mdpc_formats STATIC
   armor/base64_decoder.cpp
   armor/ciphertext.cpp
   armor/foreign.cpp
+  armor/lookalikes.cpp
   armor/markers.cpp
   armor/reader.cpp
+  armor/skim.cpp
   armor/text.cpp
   armor/writer.cpp
   file/ciphertext.cpp

@@ -21,7 +21,7 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   is_directory,
   no_default_key,
   no_default_recipient,
-  no_public_half,  ///< The default key is there, but not its .pub.
+  no_public_half,  ///< The default key is there, but it is locked, and its .pub is not.
   out_of_memory,
 
   usage = 200,
@@ -52,6 +52,7 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   saved_as_text,
   line_ends_converted,
   damaged_armor,
+  wrapped_in_base64,
   damaged_key,
   damaged_header,
   damaged_segment,

@@ -2,16 +2,22 @@
 
 #include "formats/armor/markers.hpp"
 #include "host/files/status.hpp"
+#include "host/key_text.hpp"
 #include "host/process.hpp"
 #include "host/text.hpp"
 
 namespace mdpc::internal {
 
+void refuse_key_as_path(const std::string& path, const std::string& cause) {
+  if (mentions_begin(bytes_of(path))) { throw Error{Reason::usage, cause}; }
+  if (has_secret_key(path) && !file_exists(path)) {  // Without a marker, it may still be a name.
+    throw Error{Reason::io, "there is no such file, and its name looks like a key: " + cause};
+  }
+}
+
 std::string default_key_path() {
   if (const auto key = environment("MDPC_KEY")) {
-    if (mentions_begin(bytes_of(*key))) {
-      throw Error{Reason::usage, "MDPC_KEY must name a key's file, not hold its text"};
-    }
+    refuse_key_as_path(*key, "MDPC_KEY must name a key's file, not hold its text");
     return *key;
   }
   // The XDG Base Directory Specification has a relative path ignored.
@@ -25,16 +31,6 @@ std::string default_key_path() {
 std::string find_default_key() {
   std::string path = default_key_path();
   if (file_is_missing(path)) { throw Error{Reason::no_default_key, "there is no default key", printable(path)}; }
-  return path;
-}
-
-std::string find_default_recipient() {
-  const std::string secret_path = default_key_path();
-  std::string path = secret_path + ".pub";
-  if (file_exists(secret_path) && !file_exists(path)) {
-    throw Error{Reason::no_public_half, "the default key's public half is missing", printable(path)};
-  }
-  if (file_is_missing(path)) { throw Error{Reason::no_default_recipient, "there is no default key", printable(path)}; }
   return path;
 }
 

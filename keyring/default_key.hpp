@@ -5,11 +5,13 @@
 
 namespace mdpc::internal {
 
+/// Throws `cause`, without the path, if what should be the path of a secret key is the key itself.
+void refuse_key_as_path(const std::string& path, const std::string& cause);
+
 /// $MDPC_KEY, else mdpc/key under $XDG_CONFIG_HOME or ~/.config.
 std::string default_key_path();
 
-/// The paths of the default secret key and of its .pub. Each throws if that file is missing.
+/// The same, with an Error if that file is missing.
 std::string find_default_key();
-std::string find_default_recipient();
 
 }  // namespace mdpc::internal

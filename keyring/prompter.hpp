@@ -30,6 +30,11 @@ class Prompter {
   virtual void inform(const std::string& detail) = 0;
 };
 
+/// Tells of what the reader of a file has passed over, although it looks like a key or a ciphertext.
+inline void warn_of_skipped(Prompter& prompter, const std::string& file_name, std::span<const Error> skipped) {
+  for (const Error& cause : skipped) { prompter.warn(cause.about(file_name).with_remark("It was skipped")); }
+}
+
 /// For a program that has no person to ask. It keeps the warnings.
 class UnattendedPrompter : public Prompter {
  public:

@@ -20,7 +20,9 @@ void SecretKeyFiles::load(const std::string& path) {
   context_.files.will_read(path, "a key");
   InputFile file{path};
   const auto unlock = [this, name = file.name()](const LockedKey& key) { return passphrases_->unlock(key, name); };
-  for (StoredKey& key : concerning(file.name(), [&] { return read_secret_keys(context_.kernels, file); })) {
+  auto [keys, skipped] = concerning(file.name(), [&] { return read_secret_keys(context_.kernels, file); });
+  warn_of_skipped(context_.prompter, file.name(), skipped);
+  for (StoredKey& key : keys) {
     context_.prompter.inform(fmt::format("key {} from {}", fingerprint_text(fingerprint_of(key)), file.name()));
     keys_.push_back({std::make_unique<KeyIdentity>(context_.kernels, std::move(key), unlock), file.name()});
   }
@@ -32,6 +34,15 @@ void SecretKeyFiles::load(const std::string& path) {
 const std::vector<SecretKeyFiles::Key>& SecretKeyFiles::keys() {
   if (keys_.empty()) { load(find_default_key()); }
   return keys_;
+}
+
+std::vector<PublicKey> SecretKeyFiles::public_keys() {
+  std::vector<PublicKey> halves;
+  for (const Key& key : keys()) {
+    halves.push_back(
+        concerning(key.file_name, [&] { return key.identity->secret_key().public_key(context_.kernels); }));
+  }
+  return halves;
 }
 
 std::vector<OfferedIdentity> SecretKeyFiles::offer() {

@@ -21,6 +21,8 @@ class SecretKeyFiles final : public KeySource {
 
   /// In the order of their files.
   const std::vector<Key>& keys();
+  /// Rebuilt from those, which unlocks them.
+  std::vector<PublicKey> public_keys();
 
   /// Those that are not locked come first, so that nobody is asked for a passphrase if a plain key will do.
   std::vector<OfferedIdentity> offer() override;

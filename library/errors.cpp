@@ -28,6 +28,7 @@ Reason public_reason(internal::Reason reason) {
     case public_not_secret: return Reason::wrong_kind;
     case saved_as_text:
     case line_ends_converted: return Reason::saved_as_text;
+    case wrapped_in_base64:
     case damaged_armor: return Reason::damaged_armor;
     case damaged_key: return Reason::damaged_key;
     case damaged_header: return Reason::damaged_header;

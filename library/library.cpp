@@ -72,10 +72,11 @@ std::vector<Suite> suites() {
 std::vector<PublicKey> PublicKey::read(std::istream& text) {
   return with_public_errors([&] {
     internal::StandardSource source{text};
+    auto file = internal::read_public_keys(kernels(), source);
+    const auto skipped = std::make_shared<const std::vector<internal::Error>>(std::move(file.skipped));
     std::vector<PublicKey> keys;
-    for (internal::PublicKey& key : internal::read_public_keys(kernels(), source)) {
-      keys.push_back(Internals::wrap(std::move(key)));
-    }
+    keys.reserve(file.keys.size());
+    for (internal::PublicKey& key : file.keys) { keys.push_back(Internals::wrap(std::move(key), skipped)); }
     return keys;
   });
 }
@@ -102,7 +103,7 @@ std::vector<SecretKey> SecretKey::read(std::istream& text, std::string_view pass
       unlock = [&](const internal::LockedKey& key) { return key.unlock(phrase); };
     }
     std::vector<SecretKey> keys;
-    for (internal::StoredKey& key : internal::read_secret_keys(kernels(), source)) {
+    for (internal::StoredKey& key : internal::read_secret_keys(kernels(), source).keys) {
       keys.push_back(Internals::wrap(internal::KeyIdentity{kernels(), std::move(key), unlock}.secret_key()));
     }
     return keys;
@@ -125,6 +126,11 @@ PublicKey SecretKey::public_key() const {
 
 std::vector<std::string> cautions(const std::vector<PublicKey>& recipients, const Options& options) {
   internal::UnattendedPrompter prompter;
+  std::set<const std::vector<internal::Error>*> seen{nullptr};
+  for (const PublicKey& key : recipients) {
+    const std::vector<internal::Error>* skipped = Internals::skipped_near(key);
+    if (seen.insert(skipped).second) { internal::warn_of_skipped(prompter, "a file of keys", *skipped); }
+  }
   approved_keys(prompter, recipients, options);
   std::vector<std::string> lines;
   std::ranges::transform(prompter.warnings(), std::back_inserter(lines), &internal::Error::what);

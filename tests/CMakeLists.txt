@@ -34,6 +34,7 @@ add_executable(unit_tests
   unit/ring_test.cpp
   unit/segments_test.cpp
   unit/service_test.cpp
+  unit/skipped_text_test.cpp
   unit/stream_edges_test.cpp
   unit/suite_test.cpp)
 target_link_libraries(unit_tests PRIVATE mdpc_service mdpc_keyring mdpc_board_crypto mdpc_catch2)

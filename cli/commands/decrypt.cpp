@@ -51,7 +51,8 @@ class DecryptCommand final : public Command {
     files_.declare(syntax, "FILE.mdpc to FILE");
     syntax.usage("decrypt [-i KEY]... [--raw] [--range OFFSET:LENGTH | --salvage] [-o OUT | -O] [-f] [FILE]...",
                  fmt::format("It reads standard input and writes standard output unless told otherwise.\n"
-                             "Armor and passphrases are detected. Without -i it tries the default key.\n{}",
+                             "Armor and passphrases are detected. Without -i it tries the default key.\n"
+                             "A terminal gets only text, unless -o - is given.\n{}",
                              default_key_note));
   }
 
@@ -70,7 +71,7 @@ class DecryptCommand final : public Command {
         return report_losses(file.name(), salvage(engine, output, source, keyring.finder(), raw_),
                              "; the output has only zeros there");
       }
-      decrypt(engine, output, source, keyring.finder(), raw_, range);
+      warn_of_skipped(session.prompter(), file.name(), decrypt(engine, output, source, keyring.finder(), raw_, range));
       return 0;
     };
     return files.run({.content = Content::plaintext,

@@ -88,7 +88,7 @@ class EncryptCommand final : public Command {
       keys.push_back(connection.board().public_key(board_.slot_or_first()));
       caution_about(session.prompter(), *keys.front().suite);
     } else {
-      keys = read_recipients(session, recipients_, allow_insecure_);
+      keys = read_recipients(session, recipients_, allow_insecure_).keys;
     }
     if (form_.raw && (keys.size() > 1 || recipients_.size() > 1)) {
       throw Error{Reason::usage, "--raw takes exactly one recipient"};

@@ -59,8 +59,8 @@ void describe_file(Finding& finding, Source& bytes) {
                        {"max_data_bytes", size->most_data_bytes}});
 }
 
-Finding describe_ciphertext(const Kernels& kernels, const std::string& path, Source& input) {
-  Ciphertext ciphertext{kernels, input, false};
+Finding describe_ciphertext(Session& session, const std::string& path, Source& input) {
+  Ciphertext ciphertext{session.kernels(), input, false};
   Finding finding{path, ciphertext.is_raw() ? "raw_message" : "encrypted_file", ciphertext.is_armored()};
   try {
     if (ciphertext.is_raw()) {  // It does not name its suite, so where its segments start is unknown.
@@ -71,6 +71,7 @@ Finding describe_ciphertext(const Kernels& kernels, const std::string& path, Sou
       describe_file(finding, ciphertext.bytes());
     }
   } catch (const Error& error) { throw ciphertext.explain(error); }
+  warn_of_skipped(session.prompter(), input_name(path), ciphertext.skipped());
   return finding;
 }
 
@@ -99,28 +100,37 @@ std::vector<Label> labels_in(const Kernels& kernels, ByteView text) {
   return labels;
 }
 
-std::vector<Finding> examine(const Kernels& kernels, const std::string& path, Source& file) {
+std::vector<Finding> examine(Session& session, const std::string& path, Source& file) {
+  const Kernels& kernels = session.kernels();
   Lookahead input{file};
-  if (has_file_magic(input.peek(8))) { return {describe_ciphertext(kernels, path, input)}; }
+  if (has_file_magic(input.peek(8))) { return {describe_ciphertext(session, path, input)}; }
   constexpr std::size_t usual_bytes = 1 << 16;
   const ByteView text = input.peek(input.peek(usual_bytes).size() < usual_bytes ? usual_bytes : max_key_file_bytes + 1);
   const std::vector<Label> labels = labels_in(kernels, text);
   if (std::ranges::none_of(labels, is_key) || is_ciphertext(labels.back())) {
-    return {describe_ciphertext(kernels, path, input)};
+    return {describe_ciphertext(session, path, input)};
   }
 
   std::vector<Finding> findings;
+  std::vector<Error> skipped;
   if (MemorySource source{text}; std::ranges::any_of(labels, is_secret_key)) {
-    for (const StoredKey& key : read_secret_keys(kernels, source)) {
+    KeyFile<StoredKey> secret = read_secret_keys(kernels, source);
+    skipped = std::move(secret.skipped);
+    for (const StoredKey& key : secret.keys) {
       const char* kind = std::holds_alternative<LockedKey>(key) ? "locked_secret_key" : "secret_key";
       findings.push_back(describe_key(path, kind, suite_of(key), fingerprint_of(key)));
     }
   }
   if (MemorySource source{text}; std::ranges::count(labels, Label::public_key) != 0) {
-    for (const PublicKey& key : read_public_keys(kernels, source)) {
+    KeyFile<PublicKey> listed = read_public_keys(kernels, source);
+    skipped = std::move(listed.skipped);
+    std::erase_if(skipped,
+                  [](const Error& cause) { return cause.reason() == Reason::secret_not_public; });  // See above.
+    for (const PublicKey& key : listed.keys) {
       findings.push_back(describe_key(path, "public_key", *key.suite, key.fingerprint()));
     }
   }
+  warn_of_skipped(session.prompter(), input_name(path), skipped);
   return findings;
 }
 
@@ -138,7 +148,7 @@ class InspectCommand final : public Command {
         for_each_file(session.will_read_inputs(files_), [&](const std::string& path, Progress& progress) {
           InputFile input{path};
           progress.watch(input);
-          for (const Finding& finding : examine(session.kernels(), path, input)) {
+          for (const Finding& finding : examine(session, path, input)) {
             text += finding.heading + format_table("ll", finding.rows);
             json.push_back(finding.json);
           }

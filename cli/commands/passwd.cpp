@@ -43,7 +43,7 @@ class PasswdCommand final : public Command {
       return LockedKey::lock(key, *chosen);
     };
     const SecretBytes text =
-        concerning(original->name(), [&] { return change_secret_keys(session.kernels(), *original, change); });
+        concerning(original->name(), [&] { return change_secret_keys(session.kernels(), *original, change).text; });
 
     Replacement replacement{path, *original, 0600, report_problem};
     replacement.write(text);

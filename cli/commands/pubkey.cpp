@@ -9,17 +9,15 @@ class PubkeyCommand final : public Command {
  public:
   void declare(Syntax& syntax) override {
     declare_secret_keys(syntax, keys_);
-    syntax.usage("pubkey [-i KEY]", default_key_note);
+    syntax.operands(operands_).usage(
+        "pubkey [KEY | -i KEY]",
+        fmt::format("KEY may be - for standard input. Without it, the default key is used.\n{}", default_key_note));
   }
 
   int run(Session& session) override {
-    if (keys_.key_files.size() > 1) { throw Error{Reason::usage, "pubkey takes one -i"}; }
-    const auto files = open_key_files(session, keys_);
     PublicBytes text;
-    for (const SecretKeyFiles::Key& key : files->keys()) {
-      const PublicKey public_key =
-          concerning(key.file_name, [&] { return key.identity->secret_key().public_key(session.kernels()); });
-      append(text, key_text(session.kernels(), public_key));
+    for (const PublicKey& key : open_key_files(session, with_key_operand(keys_, operands_, "pubkey"))->public_keys()) {
+      append(text, key_text(session.kernels(), key));
     }
     session.print(text, Content::public_key);
     return 0;
@@ -27,6 +25,7 @@ class PubkeyCommand final : public Command {
 
  private:
   KeyChoice keys_;
+  std::vector<std::string> operands_;
 };
 
 const CommandEntry pubkey_entry{"pubkey", 20, "Print the public key of a secret key", make_command<PubkeyCommand>};

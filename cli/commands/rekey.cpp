@@ -6,6 +6,7 @@
 #include "cli/each_file.hpp"
 #include "cli/inputs_to_outputs.hpp"
 #include "cli/key_options.hpp"
+#include "formats/armor/skim.hpp"
 #include "host/files/replacement.hpp"
 #include "host/status_line.hpp"
 #include "keyring/recipients.hpp"
@@ -30,7 +31,7 @@ bool looks_encrypted(const Kernels& kernels, const std::filesystem::path& path) 
 void refuse_key_as_operand(const std::string& path) {
   if (!names_regular_file(path) || !can_read_file(path)) { return; }
   InputFile file{path};
-  if (concerning(file.name(), [&] { return holds_key(file); })) {
+  if (concerning(file.name(), [&] { return keys_held_in(file) != HeldKeys::none; })) {
     throw Error{Reason::usage, "it holds a key, so nothing was changed; give each key its own -r or -i", file.name()};
   }
 }
@@ -107,7 +108,7 @@ class RekeyCommand final : public Command {
     const Engine engine{session.kernels(), threads_for(jobs_, paths_)};
     Keyring keyring = open_keyring(session, keys_, BoardUse::whole_run);
     const Recipients recipients =
-        local_recipients(session.kernels(), read_recipients(session, recipients_, allow_insecure_));
+        local_recipients(session.kernels(), read_recipients(session, recipients_, allow_insecure_).keys);
     FileList files{session.kernels()};
     for (const std::string& path : paths_) { files.add_argument(path); }
     std::unique_ptr<Output> listing;

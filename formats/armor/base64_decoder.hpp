@@ -1,6 +1,7 @@
 // Decodes the base64 between two markers. This is the only part of the reader that handles a secret key's bits.
 #pragma once
 
+#include "formats/armor/mangling.hpp"
 #include "formats/armor/text.hpp"
 
 namespace mdpc::internal {
@@ -22,6 +23,8 @@ class Base64Decoder {
   bool is_in_mid_group() const { return digits_ != 0; }
 
  private:
+  Error damage(const std::string& cause, std::optional<Mangling> mangling = {}) const;
+  Error damage_at_padding(const std::string& cause);
   std::size_t accept(const Character& character, Bytes out);
   void decode_into(Bytes& room);
 

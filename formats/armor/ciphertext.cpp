@@ -17,18 +17,35 @@ ArmoredCiphertext::ArmoredCiphertext(const Kernels& kernels, Source& text, ByteV
     if (error.failure() != Failure::damaged) { throw; }
     const bool past_the_limit = !reader_.markers().saw_marker() && !reader_.other_text().binary_file_offset();
     cause = past_the_limit ? cause.with_remark("Armor must start within the limit of 1 MiB") : error;
+    if (past_the_limit && is_blank(reader_.gap().bytes)) {  // It may be a device, and never have held a file.
+      throw cause.with_remark("All of that is blank, so a file that was here is damaged");
+    }
   }
-  if (!found) { throw identify_foreign(start, reader_.other_text().foreign_label()).value_or(cause); }
+  if (!found) {
+    const std::vector<Error> mangled = skipped();
+    if (!mangled.empty() && !reader_.markers().saw_marker()) { throw Error{mangled.front()}; }
+    throw identify_foreign(start, reader_.other_text().foreign_label()).value_or(cause);
+  }
   label_ = *found;
   first_line_ = reader_.block_line();
+}
+
+std::vector<Error> ArmoredCiphertext::skipped() const {
+  std::vector<Error> causes;
+  for (const Lookalike& lookalike : reader_.lookalikes()) {
+    if (lookalike.kind == Lookalike::Kind::ciphertext) { causes.push_back(lookalike.cause); }
+  }
+  return causes;
 }
 
 std::optional<Label> ArmoredCiphertext::next_ciphertext() {
   const auto refuse_binary_file = [&] {
     if (const auto offset = reader_.other_text().binary_file_offset()) {
-      throw Error{Reason::damaged,
-                  fmt::format("a binary mdpc file starts at byte {}, after other data; cut it out and decrypt it alone",
-                              *offset)};
+      throw Error{
+          Reason::damaged,
+          fmt::format(
+              "a binary mdpc file starts at byte {}, after other data; unpack it or cut it out, and use it alone",
+              *offset)};
     }
   };
   std::optional<Label> label;

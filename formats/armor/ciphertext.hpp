@@ -14,6 +14,8 @@ class ArmoredCiphertext final : public Source {
 
   Label label() const { return label_; }
   bool saw_other_text() const { return reader_.other_text().any(); }
+  /// Why each ciphertext in the other text so far was too mangled to count as one.
+  std::vector<Error> skipped() const;
   std::uint64_t first_line() const { return first_line_; }
 
   /// From now on, damaged armor ends the stream and is kept in `damage`, instead of being thrown.

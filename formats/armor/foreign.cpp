@@ -1,6 +1,11 @@
 #include "formats/armor/foreign.hpp"
 
 #include <algorithm>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "formats/file_magic.hpp"
 
 namespace mdpc::internal {
 namespace {
@@ -20,10 +25,27 @@ bool is_recoded_mdpc_file(ByteView start) {
   std::string legible{text_of(start.first(std::min<std::size_t>(start.size(), 18)))};
   std::erase(legible, '\0');
   const std::size_t name = std::min(legible.find("MDPC\r"), legible.find("MDPC\n"));
-  return name >= 1 && name <= 6 && !legible.starts_with('\x89');
+  if (name < 1 || name > 6 || legible.starts_with('\x89')) { return false; }
+  // If the name has not moved, the text had one byte for each. It then kept no byte beyond ASCII.
+  return !text_of(start).substr(1).starts_with("MDPC\r\n") || std::ranges::max(start) < 0x80;
+}
+
+/// The first changed byte, if no more than two of a file's first eight were.
+std::optional<std::size_t> damage_in_first_bytes(ByteView start) {
+  const ByteView expected = bytes_of(file_start);
+  if (start.size() < expected.size()) { return std::nullopt; }
+  std::vector<std::size_t> changed;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (start[i] != expected[i]) { changed.push_back(i); }
+  }
+  return changed.empty() || changed.size() > 2 ? std::nullopt : std::optional{changed.front()};
 }
 
 }  // namespace
+
+bool is_blank(ByteView bytes) {
+  return bytes.size() >= 16 && (std::ranges::max(bytes) == 0 || std::ranges::min(bytes) == 0xFF);
+}
 
 std::optional<Error> identify_foreign(ByteView start, std::string_view armor_label) {
   const std::string_view text = text_of(start);
@@ -45,6 +67,19 @@ std::optional<Error> identify_foreign(ByteView start, std::string_view armor_lab
     return Error{
         Reason::saved_as_text,
         "this mdpc file was mangled by being saved as text, as PowerShell's > and | do, and cannot be repaired"};
+  }
+  if (const auto offset = damage_in_first_bytes(start)) {
+    return Error{
+        Reason::damaged_header,
+        fmt::format("damaged at byte {}: this is an mdpc file whose first bytes were changed; use another copy",
+                    *offset)}
+        .at_byte(0);
+  }
+  if (is_blank(start)) {
+    return Error{Reason::damaged, fmt::format("damaged, if it was an mdpc file or key: it starts with {}, as after a "
+                                              "crash or a lost sector; use another copy",
+                                              start[0] == 0 ? "zeros" : "erased bytes")}
+        .at_byte(0);
   }
   return std::nullopt;
 }

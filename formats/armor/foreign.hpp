@@ -6,6 +6,9 @@
 
 namespace mdpc::internal {
 
+/// Whether some bytes are all zero, or all 0xFF as in erased flash, and too many for chance.
+bool is_blank(ByteView bytes);
+
 /// The error that says so, if the input's first bytes or the label of some armor in it give it away.
 std::optional<Error> identify_foreign(ByteView start, std::string_view armor_label = {});
 

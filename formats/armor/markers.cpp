@@ -1,5 +1,6 @@
 #include "formats/armor/markers.hpp"
 
+#include "formats/armor/mangling.hpp"
 #include "host/streams/memory_stream.hpp"
 
 namespace mdpc::internal {
@@ -62,16 +63,20 @@ std::optional<Marker> MarkerScanner::read() {
   saw_marker_ = true;
   saw_key_marker_ = saw_key_marker_ || is_key(marker.kind());
   if (drop_dashes(text_, marker_dashes) < marker_dashes) {
-    throw damaged_line(line, "a marker does not end in five dashes");
+    const auto next = text_.peek();
+    const Mangling cause = next && next->is_typographic_dash() ? Mangling::dashes : Mangling::label;
+    throw damaged_line(line, "a marker does not end in five dashes: the block " + std::string{explanation_of(cause)});
   }
   return marker;
 }
 
 std::optional<Marker> MarkerScanner::find() {
+  text_.start_gap();
   while (const auto next = text_.peek()) {
     if (!next->is('-')) {
       other_text_.pass_over(text_, *next);
     } else if (auto marker = read()) {
+      text_.end_gap(marker->offset);
       return marker;
     }
     other_text_.note_any();

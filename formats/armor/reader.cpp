@@ -4,11 +4,28 @@
 
 namespace mdpc::internal {
 
+/// A gap is searched even if it is past its limit, as a long ciphertext with mangled markers is.
+std::optional<Marker> ArmorReader::cross_gap() {
+  std::optional<Marker> marker;
+  try {
+    marker = markers_.find();
+  } catch (const Error& error) {
+    if (error.reason() == Reason::past_limit) { find_lookalikes(lookalikes_, text_.gap()); }
+    throw;
+  }
+  find_lookalikes(lookalikes_, text_.gap());
+  return marker;
+}
+
 std::optional<Label> ArmorReader::next_block() {
-  const std::optional<Marker> marker = markers_.find();
+  const std::size_t known = lookalikes_.size();
+  const std::optional<Marker> marker = cross_gap();
   if (!marker) { return std::nullopt; }
   if (!marker->begins) {
-    throw damaged_line(marker->line, "an END marker has no BEGIN; the start of the block was lost");
+    const bool is_begin_mangled = lookalikes_.size() > known && lookalikes_.back().has_markers;
+    throw damaged_line(marker->line, std::string{"an END marker has no BEGIN; "} +
+                                         (is_begin_mangled ? std::string{"see "} + lookalikes_.back().cause.what()
+                                                           : "the start of the block was lost"));
   }
   begin_ = *marker;
   in_block_ = true;
@@ -38,7 +55,9 @@ void ArmorReader::read_end() {
   const std::uint64_t offset = text_.character_offset();
   const std::optional<Marker> marker = markers_.read();
   if (!marker && text_.peek()) {
-    throw damaged_line(line, "'-' does not belong in base64, and starts no mdpc END marker");
+    throw damaged_line(line, text_.peek()->is_typographic_dash()
+                                 ? "the block " + std::string{explanation_of(Mangling::dashes)}
+                                 : "'-' does not belong in base64, and starts no mdpc END marker");
   }
   check_end(marker);
   if (base64_.is_in_mid_group()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/armor/base64_decoder.hpp"
+#include "formats/armor/lookalikes.hpp"
 #include "formats/armor/markers.hpp"
 
 namespace mdpc::internal {
@@ -10,7 +11,8 @@ namespace mdpc::internal {
 /// line, once it has given all the bytes before that. Constant time in the data of every block.
 class ArmorReader {
  public:
-  ArmorReader(const Kernels& kernels, Source& source) : text_{source}, markers_{text_}, base64_{kernels, text_} {}
+  ArmorReader(const Kernels& kernels, Source& source, std::optional<Comments> comments = {})
+      : text_{source, comments}, markers_{text_}, base64_{kernels, text_} {}
   ArmorReader(const ArmorReader&) = delete;
   ArmorReader& operator=(const ArmorReader&) = delete;
 
@@ -35,14 +37,18 @@ class ArmorReader {
   /// What has been met so far.
   const MarkerScanner& markers() const { return markers_; }
   const OtherText& other_text() const { return markers_.other_text(); }
+  Gap gap() const { return text_.gap(); }  ///< The last one.
+  const std::vector<Lookalike>& lookalikes() const { return lookalikes_; }
 
  private:
+  std::optional<Marker> cross_gap();
   void check_end(const std::optional<Marker>& marker) const;
   void read_end();
 
   Text text_;
   MarkerScanner markers_;
   Base64Decoder base64_;
+  std::vector<Lookalike> lookalikes_;
   Marker begin_{};
   bool in_block_ = false;
   bool is_begin_claimed_ = false;  ///< A BEGIN marker counts as skipped text until its block is decoded.

@@ -11,9 +11,25 @@ namespace {
 constexpr std::size_t first_buffer_bytes = 256;
 constexpr std::size_t buffer_bytes = std::size_t{1} << 16;
 
-constexpr Word no_break_space = 0xA0;
+/// No character has this code.
+constexpr Word escaped_line_end = 0x110000;
+
+/// What a character beyond ASCII counts as, if that is anything but itself.
+std::optional<Word> stand_in_for(Word point) {
+  const auto within = [&](Word first, Word last) { return point >= first && point <= last; };
+  // The no-break space, the soft hyphen, the zero-width spaces, joiners and direction marks, and the byte order mark.
+  if (point == 0xA0 || point == 0xAD || within(0x200B, 0x200F) || point == 0x2060 || point == 0xFEFF) { return ' '; }
+  if (within(0x2010, 0x2015) || point == 0x2212) { return Character::typographic_dash; }
+  return std::nullopt;
+}
 
 bool publicly_equal(Word a, Word b) { return Mask::if_equal(a, b).declassify("b is no base64 digit"); }
+
+/// Whether a byte may start an escape, or the UTF-8 of a character that has a stand-in.
+bool may_start_sequence(Word byte) {
+  return publicly_equal(byte, '\\') || publicly_equal(byte, 0xC2) || publicly_equal(byte, 0xE2) ||
+         publicly_equal(byte, 0xEF);
+}
 
 }  // namespace
 
@@ -21,15 +37,13 @@ Error damaged_line(std::uint64_t line, const std::string& cause, Reason reason) 
   return {reason, fmt::format("line {}: {}", line, cause)};
 }
 
-Text::Text(Source& source) : source_{source}, buffer_(first_buffer_bytes), rest_{ByteView{buffer_}.first(0)} {
+Text::Text(Source& source, std::optional<Comments> comments)
+    : source_{source}, buffer_(first_buffer_bytes), rest_{ByteView{buffer_}.first(0)}, comments_{comments} {
   if (!buffer_at_least(2)) { return; }
   const Word start = read_big_endian<std::uint16_t>(rest_);
   if (publicly_equal(start, 0xFFFE)) { encoding_ = Encoding::utf16_little; }
   if (publicly_equal(start, 0xFEFF)) { encoding_ = Encoding::utf16_big; }
   if (encoding_ != Encoding::bytes) { rest_ = rest_.subspan(2); }
-  if (publicly_equal(start, 0xEFBB) && buffer_at_least(3) && publicly_equal(rest_[2], 0xBF)) {
-    rest_ = rest_.subspan(3);
-  }
 }
 
 bool Text::buffer_at_least(std::size_t count) {
@@ -46,22 +60,53 @@ bool Text::buffer_at_least(std::size_t count) {
   return rest_.size() >= count;
 }
 
-/// The next byte or UTF-16 code unit, with a no-break space turned into a plain one.
-std::optional<Word> Text::read_unit() {
-  const std::size_t width = encoding_ == Encoding::bytes ? 1 : 2;
-  if (!buffer_at_least(width)) { return std::nullopt; }
+/// The next byte or UTF-16 code unit, left in place.
+std::optional<Word> Text::next_unit() {
+  if (!buffer_at_least(unit_bytes())) { return std::nullopt; }
   const Word first = rest_[0];
-  const Word last = rest_[width - 1];
-  rest_ = rest_.subspan(width);
-  if (encoding_ != Encoding::bytes) {
-    const Word unit = encoding_ == Encoding::utf16_big ? (first << 8) | last : (last << 8) | first;
-    return publicly_equal(unit, no_break_space) ? ' ' : unit;
+  if (encoding_ == Encoding::bytes) { return first; }
+  const Word second = rest_[1];
+  return encoding_ == Encoding::utf16_big ? (first << 8) | second : (second << 8) | first;
+}
+
+void Text::consume(std::size_t bytes) {
+  for (std::size_t i = 0; is_in_gap_ && i < bytes; ++i) { gap_.push_back(rest_[i]); }
+  rest_ = rest_.subspan(bytes);
+}
+
+/// Reads the rest of an escaped line end or of a character with a stand-in, if `first` starts one, and gives its code.
+Word Text::finish_character(Word first) {
+  if (first == '\\') {
+    const Word letter = next_unit().value_or(0);
+    if (!(Mask::if_equal(letter, 'n') | Mask::if_equal(letter, 'r')).declassify("in a block, all else is damage")) {
+      return first;
+    }
+    consume(unit_bytes());
+    return escaped_line_end;
   }
-  if (publicly_equal(first, 0xC2) && buffer_at_least(1) && publicly_equal(rest_[0], no_break_space)) {
-    rest_ = rest_.subspan(1);
-    return ' ';
+  if (encoding_ != Encoding::bytes) { return stand_in_for(first).value_or(first); }
+
+  const std::size_t more = first == 0xC2 ? 1 : 2;
+  if (!may_start_sequence(first) || !buffer_at_least(more)) { return first; }
+  Word point = first & 0x0FU;
+  for (const std::uint8_t byte : rest_.first(more)) {
+    if (!publicly_equal(byte & 0xC0U, 0x80)) { return first; }
+    point = (point << 6) | (declassify(byte, "only digits carry secrets") & 0x3FU);
   }
-  return first;
+  const std::optional<Word> stand_in = stand_in_for(point);
+  if (stand_in) { consume(more); }
+  return stand_in.value_or(first);
+}
+
+void Text::start_gap() {
+  gap_.clear();
+  gap_line_ = line_;
+  is_in_gap_ = true;
+}
+
+void Text::end_gap(std::uint64_t end) {
+  gap_.resize(gap_.size() - std::min(gap_.size(), static_cast<std::size_t>(offset() - end)));
+  is_in_gap_ = false;
 }
 
 void Text::check_ignored_run(std::uint64_t end, std::uint64_t allowance) const {
@@ -79,20 +124,28 @@ void Text::mark_useful(std::uint64_t start) {
 /// Reads one character, and keeps it unless it is ignored.
 void Text::advance() {
   character_offset_ = offset();
-  const std::optional<Word> unit = read_unit();
+  const std::optional<Word> unit = next_unit();
   ended_ = !unit;
+  if (unit) { consume(unit_bytes()); }
   // Until the end, the last few bytes may still turn out to be a marker.
   check_ignored_run(offset(), ended_ ? 0 : 1024);
   if (!unit) { return; }
 
   const base64::Digit digit = base64::value_of(*unit);
   const bool is_digit = digit.valid.declassify("the layout of armor is public");
-  const Character character{is_digit ? *unit : declassify(*unit, "only digits carry secrets"), is_digit, digit.value};
+  const Character character{is_digit ? *unit : finish_character(declassify(*unit, "only digits carry secrets")),
+                            is_digit, digit.value};
   if (character.is('\r') || (character.is('\n') && !after_carriage_return_)) { ++line_; }
-  after_carriage_return_ = character.is('\r');
-  if (std::ranges::none_of(std::string_view{"\t\n\r >"}, [&](char ignored) { return character.is(ignored); })) {
-    next_ = character;
+  after_carriage_return_ = character.is('\r') || (after_carriage_return_ && character.is('\0'));
+
+  const bool follows_dash = std::exchange(after_dash_, character.is('-'));
+  const bool is_escape = !is_digit && character.code == escaped_line_end;
+  if (is_escape || character.is('\n') || character.is('\r')) {
+    if (comments_) { comments_->end_line(is_escape); }
+    return;
   }
+  if (character.is('\t') || character.is(' ') || character.is('>')) { return; }
+  if (!comments_ || !comments_->covers(character.is('#'), follows_dash)) { next_ = character; }
 }
 
 std::optional<Character> Text::peek() {
@@ -112,9 +165,9 @@ bool Text::drop_word(std::string_view word) {
 
 bool Text::can_peek() {
   while (!next_ && !ended_) {
-    // Two bytes hold any one character. A lone last byte of ASCII is one too.
+    // Four bytes hold any one character or escape.
     const bool buffered =
-        rest_.size() >= 2 || (rest_.size() == 1 && encoding_ == Encoding::bytes && !publicly_equal(rest_[0], 0xC2));
+        rest_.size() >= 4 || (!rest_.empty() && encoding_ == Encoding::bytes && !may_start_sequence(rest_[0]));
     if (!buffered && !source_ended_ && !source_.ready()) { return false; }
     advance();
   }
@@ -137,6 +190,7 @@ std::size_t Text::decode_regular_lines(const Base64Kernels& kernels, Bytes data)
     drop();
     rest_ = text.subspan(lines * stride);
     line_ += lines;
+    if (comments_) { comments_->end_line(false); }
     useful_until_ = offset() - ending.size();
   }
   return lines * Base64Kernels::line_bytes;

@@ -7,7 +7,7 @@ namespace mdpc::internal {
 Ciphertext::Ciphertext(const Kernels& kernels, Source& input, bool said_raw) : input_{input}, is_raw_{said_raw} {
   const ByteView peeked = input_.peek(256);
   const SecretBytes start{peeked.begin(), peeked.end()};
-  if (has_file_magic(start) || (said_raw && !mentions_begin(start))) { return; }
+  if (has_file_magic(start) || (said_raw && !mentions_begin(start) && !has_lookalike(start))) { return; }
   ArmoredCiphertext& armor = armor_.emplace(kernels, input_, start);
   decoded_.emplace(armor);
   is_raw_ = armor.label() == Label::raw_message;

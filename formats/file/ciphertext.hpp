@@ -16,6 +16,7 @@ class Ciphertext {
   bool is_armored() const { return armor_.has_value(); }
   /// Among what has been read so far.
   bool has_other_text() const { return armor_ && armor_->saw_other_text(); }
+  std::vector<Error> skipped() const { return armor_ ? armor_->skipped() : std::vector<Error>{}; }
 
   /// The binary form, from its first byte.
   Lookahead& bytes() { return decoded_ ? *decoded_ : input_; }

@@ -82,11 +82,12 @@ void encrypt(const Engine& engine, Sink& output, Source& data, std::span<Recipie
   armor.finish();
 }
 
-void decrypt(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities, bool said_raw,
-             Range range) {
+std::vector<Error> decrypt(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities,
+                           bool said_raw, Range range) {
   Ciphertext ciphertext{engine.kernels, input, said_raw};
   open_ciphertext(engine.kernels, ciphertext, find_identities,
                   [&](const SealedStream& sealed) { open_stream(sealed, data, engine.threads, range); });
+  return ciphertext.skipped();
 }
 
 Losses salvage(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities, bool said_raw) {
@@ -96,6 +97,7 @@ Losses salvage(const Engine& engine, Sink& data, Source& input, const FindIdenti
   open_ciphertext(engine.kernels, ciphertext, find_identities,
                   [&](const SealedStream& sealed) { losses = salvage_stream(sealed, data, engine.threads); });
   if (const auto cause = ciphertext.broken_armor()) { losses.remark = cause->what(); }
+  losses.skipped = ciphertext.skipped();
   return losses;
 }
 

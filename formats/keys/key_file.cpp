@@ -1,17 +1,20 @@
 #include "formats/keys/key_file.hpp"
 
+#include <set>
+
 #include "formats/armor/foreign.hpp"
 #include "formats/armor/reader.hpp"
 #include "formats/armor/writer.hpp"
 #include "host/error.hpp"
-#include "host/streams/lookahead.hpp"
+#include "host/streams/memory_stream.hpp"
 
 namespace mdpc::internal {
 namespace {
 
 enum class Wanted : std::uint8_t { public_keys, secret_keys };
 
-Error explain_absence(Wanted wanted, std::optional<Label> skipped, const OtherText& other, ByteView text) {
+Error explain_absence(Wanted wanted, std::optional<Label> skipped, const ArmorReader& reader, ByteView text) {
+  const OtherText& other = reader.other_text();
   if (skipped == Label::public_key) {
     return {Reason::public_not_secret,
             "this is a public key, and a secret key is needed here; that is usually the same file without .pub"};
@@ -22,11 +25,26 @@ Error explain_absence(Wanted wanted, std::optional<Label> skipped, const OtherTe
   if ((skipped && is_ciphertext(*skipped)) || other.binary_file_offset()) {
     return {Reason::file_not_key, "this is an encrypted file, not a key"};
   }
-  const Error none{Reason::no_key_in_file,
-                   wanted == Wanted::public_keys
-                       ? "no public key in it: one starts with -----BEGIN MDPC PUBLIC KEY-----"
-                       : "no secret key in it: one starts with -----BEGIN MDPC SECRET KEY-----"};
-  return identify_foreign(text.first(std::min<std::size_t>(text.size(), 256)), other.foreign_label()).value_or(none);
+  if (auto foreign = identify_foreign(text.first(std::min<std::size_t>(text.size(), 256)), other.foreign_label())) {
+    return *foreign;
+  }
+  if (!reader.lookalikes().empty()) { return reader.lookalikes().front().cause; }
+  if (wanted == Wanted::secret_keys) {
+    return {Reason::no_key_in_file, "no secret key in it: one starts with -----BEGIN MDPC SECRET KEY-----"};
+  }
+  const Error none{Reason::no_key_in_file, "no public key in it: one starts with -----BEGIN MDPC PUBLIC KEY-----"};
+  return mentions_begin(text.first(std::min<std::size_t>(text.size(), Text::max_ignored_bytes)))
+             ? none.with_remark("A line that starts with # is a comment")
+             : none;
+}
+
+bool is_one_line(ByteView text) {
+  MemorySource source{text};
+  Text characters{source};
+  for (; characters.peek() && characters.line() == 1; characters.drop()) {
+    characters.mark_useful(characters.character_offset());
+  }
+  return !characters.peek();
 }
 
 SecretBytes read_key_text(Source& source) {
@@ -39,18 +57,49 @@ StoredKey decode_stored_key(Label label, ByteView bytes) {
   return label == Label::secret_key ? StoredKey{SecretKey::decode(bytes)} : LockedKey::decode(bytes);
 }
 
+/// Where binary data starts. The shortest public key has about 50 control bytes, text has none, and UTF-16 may have
+/// any.
+std::optional<std::uint64_t> line_of_binary_data(const Gap& gap) {
+  const auto is_control = [](std::uint8_t byte) {
+    return (byte >= 1 && byte < '\t') || (byte > '\r' && byte < '\x1b');
+  };
+  if (gap.is_utf16 || std::ranges::count_if(gap.bytes, is_control) < 20) { return std::nullopt; }
+  return gap.line +
+         static_cast<std::uint64_t>(std::count(gap.bytes.begin(), std::ranges::find_if(gap.bytes, is_control), '\n'));
+}
+
+/// The blocks that a reader has not used.
+struct Unused {
+  std::vector<Error> skipped;
+  std::vector<std::uint64_t> secret_key_lines;
+};
+
 /// Calls `use(label, bytes, reader)` for each block of the wanted kind.
 template <typename Use>
-void for_each_key(const Kernels& kernels, ByteView text, Wanted wanted, Use use) {
+Unused for_each_key(const Kernels& kernels, ByteView text, std::optional<Comments> comments, Wanted wanted, Use use) {
   const DeadStackWiper wiper;
   MemorySource memory{text};
-  ArmorReader reader{kernels, memory};
-  std::optional<Label> skipped;
+  ArmorReader reader{kernels, memory, comments};
+  Unused unused;
+  std::optional<Label> other_label;
   std::size_t found = 0;
   SecretBytes block;
-  while (const std::optional<Label> label = reader.next_block()) {
+  const auto next_block = [&] {
+    const std::optional<Label> label = reader.next_block();
+    if (const auto line = line_of_binary_data(reader.gap()); line && unused.skipped.size() < max_lookalikes) {
+      unused.skipped.push_back(
+          damaged_line(*line, "this is binary data, which may be a key that was decoded or compressed"));
+    }
+    return label;
+  };
+  while (const std::optional<Label> label = next_block()) {
     if (wanted == Wanted::public_keys ? *label != Label::public_key : !is_secret_key(*label)) {
-      skipped = label;
+      if (is_secret_key(*label)) { unused.secret_key_lines.push_back(reader.block_line()); }
+      if (*label == Label::unknown && unused.skipped.size() < max_lookalikes) {
+        unused.skipped.push_back(
+            damaged_line(reader.block_line(), "this block's label is mistyped, or is for a later mdpc"));
+      }
+      other_label = label;
       reader.skip_block();
       continue;
     }
@@ -64,36 +113,71 @@ void for_each_key(const Kernels& kernels, ByteView text, Wanted wanted, Use use)
     } catch (const Error& error) { throw error.located(fmt::format("line {}", reader.block_line())); }
     ++found;
   }
-  if (found == 0) { throw explain_absence(wanted, skipped, reader.other_text(), text); }
+  if (found == 0) { throw explain_absence(wanted, other_label, reader, text); }
+  for (const Lookalike& lookalike : reader.lookalikes()) {
+    if (lookalike.kind != Lookalike::Kind::ciphertext) { unused.skipped.push_back(lookalike.cause); }
+  }
+  return unused;
+}
+
+/// The lines of the secret keys in a text whose public halves are among `keys`. None after a damaged one counts.
+std::multiset<std::uint64_t> lines_of_other_halves(const Kernels& kernels, ByteView text, Comments comments,
+                                                   std::span<const PublicKey> keys) {
+  std::set<Fingerprint> fingerprints;
+  for (const PublicKey& key : keys) { fingerprints.insert(key.fingerprint()); }
+  std::multiset<std::uint64_t> lines;
+  try {
+    for_each_key(kernels, text, comments, Wanted::secret_keys,
+                 [&](Label label, ByteView bytes, const ArmorReader& reader) {
+                   if (fingerprints.contains(fingerprint_of(decode_stored_key(label, bytes)))) {
+                     lines.insert(reader.block_line());
+                   }
+                 });
+  } catch (const Error&) { return lines; }
+  return lines;
 }
 
 }  // namespace
 
-std::vector<PublicKey> read_public_keys(const Kernels& kernels, Source& source) {
+KeyFile<PublicKey> read_public_keys(const Kernels& kernels, Source& source) {
+  const SecretBytes text = read_key_text(source);
+  const Comments comments{is_one_line(text)};
   std::vector<PublicKey> keys;
-  for_each_key(kernels, read_key_text(source), Wanted::public_keys,
-               [&](Label /*label*/, ByteView bytes, const ArmorReader& /*reader*/) {
-                 keys.push_back(PublicKey::decode(bytes));
-               });
-  return keys;
+  Unused unused = for_each_key(kernels, text, comments, Wanted::public_keys,
+                               [&](Label /*label*/, ByteView bytes, const ArmorReader& /*reader*/) {
+                                 keys.push_back(PublicKey::decode(bytes));
+                               });
+
+  std::multiset<std::uint64_t> paired;
+  std::size_t unpaired = 0;
+  if (!unused.secret_key_lines.empty()) { paired = lines_of_other_halves(kernels, text, comments, keys); }
+  for (const std::uint64_t line : unused.secret_key_lines) {
+    if (paired.extract(line).empty() && unpaired++ < max_lookalikes) {
+      unused.skipped.push_back(
+          damaged_line(line, "this is a secret key, and its public key is not in the file; use its .pub file",
+                       Reason::secret_not_public));
+    }
+  }
+  return {std::move(keys), std::move(unused.skipped)};
 }
 
-std::vector<StoredKey> read_secret_keys(const Kernels& kernels, Source& source) {
+KeyFile<StoredKey> read_secret_keys(const Kernels& kernels, Source& source) {
   std::vector<StoredKey> keys;
-  for_each_key(kernels, read_key_text(source), Wanted::secret_keys,
-               [&](Label label, ByteView bytes, const ArmorReader& /*reader*/) {
-                 keys.push_back(decode_stored_key(label, bytes));
-               });
-  return keys;
+  Unused unused = for_each_key(kernels, read_key_text(source), {}, Wanted::secret_keys,
+                               [&](Label label, ByteView bytes, const ArmorReader& /*reader*/) {
+                                 keys.push_back(decode_stored_key(label, bytes));
+                               });
+  return {std::move(keys), std::move(unused.skipped)};
 }
 
-SecretBytes change_secret_keys(const Kernels& kernels, Source& source,
-                               const std::function<StoredKey(StoredKey)>& change) {
+ChangedKeyFile change_secret_keys(const Kernels& kernels, Source& source,
+                                  const std::function<StoredKey(StoredKey)>& change) {
   const SecretBytes text = read_key_text(source);
   std::vector<std::pair<StoredKey, std::pair<std::size_t, std::size_t>>> found;  // All is parsed before any change.
-  for_each_key(kernels, text, Wanted::secret_keys, [&](Label label, ByteView bytes, const ArmorReader& reader) {
-    found.emplace_back(decode_stored_key(label, bytes), reader.block_extent());
-  });
+  Unused unused =
+      for_each_key(kernels, text, {}, Wanted::secret_keys, [&](Label label, ByteView bytes, const ArmorReader& reader) {
+        found.emplace_back(decode_stored_key(label, bytes), reader.block_extent());
+      });
 
   const bool little_endian = text_of(text).starts_with("\xFF\xFE");
   const bool big_endian = text_of(text).starts_with("\xFE\xFF");
@@ -111,23 +195,7 @@ SecretBytes change_secret_keys(const Kernels& kernels, Source& source,
     done = extent.second;
   }
   append(changed, ByteView{text}.subspan(done));
-  return changed;
-}
-
-bool holds_key(Source& source) {
-  // An archive with a key inside is no key file. Its first bytes show that: even UTF-16 has no three zeros in a row.
-  Lookahead input{source};
-  const ByteView start = input.peek(512);
-  if (text_of(start).find(std::string_view{"\0\0\0", 3}) != std::string_view::npos) { return false; }
-
-  Text text{input};
-  MarkerScanner markers{text};
-  try {
-    while (!markers.saw_key_marker() && markers.find()) {}
-  } catch (const Error& error) {
-    if (error.failure() != Failure::damaged) { throw; }
-  }
-  return markers.saw_key_marker();
+  return {std::move(changed), std::move(unused.skipped)};
 }
 
 SecretBytes key_text(const Kernels& kernels, const PublicKey& key) {

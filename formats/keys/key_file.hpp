@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "formats/keys/keys.hpp"
+#include "host/error.hpp"
 #include "host/streams/stream.hpp"
 
 namespace mdpc::internal {
@@ -24,16 +25,26 @@ inline Fingerprint fingerprint_of(const StoredKey& key) {
   return std::visit([](const auto& stored) { return stored.fingerprint; }, key);
 }
 
+template <typename Key>
+struct KeyFile {
+  std::vector<Key> keys;
+  /// A line and a cause for each thing that looks like a key, and is not among those. Whoever reads must tell of them.
+  std::vector<Error> skipped;
+};
+
 /// Both read to the end, and return at least one key. If there is none, the Error says what the input is instead.
-std::vector<PublicKey> read_public_keys(const Kernels& kernels, Source& source);
-std::vector<StoredKey> read_secret_keys(const Kernels& kernels, Source& source);
+/// Among public keys, a line that starts with '#' is a comment.
+KeyFile<PublicKey> read_public_keys(const Kernels& kernels, Source& source);
+KeyFile<StoredKey> read_secret_keys(const Kernels& kernels, Source& source);
+
+struct ChangedKeyFile {
+  SecretBytes text;
+  std::vector<Error> skipped;
+};
 
 /// A key file's text with `change` applied to each secret key. All other text stays as it is.
-SecretBytes change_secret_keys(const Kernels& kernels, Source& source,
-                               const std::function<StoredKey(StoredKey)>& change);
-
-/// Whether the input is a text with an mdpc key's marker in it, even that of a damaged key.
-bool holds_key(Source& source);
+ChangedKeyFile change_secret_keys(const Kernels& kernels, Source& source,
+                                  const std::function<StoredKey(StoredKey)>& change);
 
 SecretBytes key_text(const Kernels& kernels, const PublicKey& key);
 SecretBytes key_text(const Kernels& kernels, const StoredKey& key);

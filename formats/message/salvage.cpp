@@ -29,7 +29,7 @@ class Salvager {
   }
 
   Losses losses() const {
-    Losses losses{{}, remark_};
+    Losses losses{{}, remark_, {}};
     for (const auto& [begin, end] : lost_) { losses.ranges.push_back({begin, end}); }
     return losses;
   }

@@ -8,8 +8,9 @@
 namespace mdpc::internal {
 
 struct Losses {
-  std::vector<Range> ranges;  ///< In order. The last runs to the end if the data's true length is unknown.
-  std::string remark;         ///< What else is wrong, if anything.
+  std::vector<Range> ranges;   ///< In order. The last runs to the end if the data's true length is unknown.
+  std::string remark;          ///< What else is wrong, if anything.
+  std::vector<Error> skipped;  ///< Further ciphertexts in the input, which were too mangled to be read.
 
   bool any() const { return !ranges.empty() || !remark.empty(); }
 };

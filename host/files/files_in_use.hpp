@@ -16,6 +16,8 @@ class FilesInUse {
   /// Throws if writing to this file would change one that was announced.
   void refuse_as_output(const FileStatus& status, const std::string& name) const;
 
+  bool has_standard_input() const { return standard_input_role_ != nullptr; }
+
  private:
   std::vector<std::pair<FileStatus, const char*>> files_;
   const char* standard_input_role_ = nullptr;

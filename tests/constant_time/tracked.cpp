@@ -102,23 +102,26 @@ void run_file(const Kernels& kernels, const Suite& suite, Form form) {
   require_damage("was altered");
 }
 
-/// A secret key as text: as it is written, with CR LF, on one line, and in UTF-16.
+/// A secret key as text: as it is written, with CR LF, on one line, in UTF-16, and with escapes and zero-width spaces.
 void run_key_text(const Kernels& kernels) {
   const SecretKey key = KeyPair::generate(kernels, *find_suite("mdpc-80")).secret_key;
   const SecretBytes text = key_text(kernels, key);
-  std::array<SecretBytes, 4> forms{text, {}, {}, {0xFF, 0xFE}};
+  std::array<SecretBytes, 5> forms{text, {}, {}, {0xFF, 0xFE}, {}};
   for (const std::uint8_t byte : text) {
     if (Mask::if_equal(byte, '\n').declassify("the layout of armor is public")) {
       forms[1].push_back('\r');
+      append(forms[4], bytes_of("\u200B\\n"));
     } else {
       forms[2].push_back(byte);
+      forms[4].push_back(byte);
     }
     forms[1].push_back(byte);
     forms[3].insert(forms[3].end(), {byte, 0});
   }
   for (const SecretBytes& form : forms) {
     MemorySource source{form};
-    require(same_secret(std::get<SecretKey>(read_secret_keys(kernels, source).at(0)).seed, key.seed), "the wrong seed");
+    require(same_secret(std::get<SecretKey>(read_secret_keys(kernels, source).keys.at(0)).seed, key.seed),
+            "the wrong seed");
 
     // Reading a key marks its seed anew, which would hide a mark that the armor's reader had dropped too soon.
     MemorySource again{form};

@@ -1,8 +1,11 @@
 // Any text, as armor. It has no check to get past: scripts/evidence.sh starts it from the format's examples.
 // However the text is cut into reads, and on any kernels, it must give the same blocks or the same error.
 #include "formats/armor/reader.hpp"
+#include "formats/armor/skim.hpp"
 #include "formats/armor/writer.hpp"
 #include "formats/file/ciphertext.hpp"
+#include "host/text.hpp"
+#include "keyring/secret_text.hpp"
 #include "tests/fuzz/recipe.hpp"
 
 namespace mdpc::internal::test {
@@ -11,14 +14,15 @@ namespace {
 struct Reading {
   std::vector<std::pair<Label, PublicBytes>> blocks;
   std::string outcome;
+  std::vector<std::string> lookalikes;
 
   bool operator==(const Reading&) const = default;
 };
 
-Reading read_blocks(const Kernels& kernels, Source& source) {
+Reading read_blocks(const Kernels& kernels, Source& source, std::optional<Comments> comments = {}) {
   Reading reading;
+  ArmorReader reader{kernels, source, comments};
   reading.outcome = outcome_of([&] {
-    ArmorReader reader{kernels, source};
     while (const std::optional<Label> label = reader.next_block()) {
       PublicBytes block;
       for (ByteView part = reader.decode(); !part.empty(); part = reader.decode()) {
@@ -28,6 +32,7 @@ Reading read_blocks(const Kernels& kernels, Source& source) {
       reading.blocks.emplace_back(*label, block);
     }
   });
+  for (const Lookalike& lookalike : reader.lookalikes()) { reading.lookalikes.emplace_back(lookalike.cause.what()); }
   return reading;
 }
 
@@ -37,15 +42,25 @@ void fuzz(Recipe recipe) {
   const ByteView text = recipe.rest();
   MemorySource whole{text};
   Trickle pieces{text, 1 + text.size() % 97, text.size()};
-  const Reading reading = read_blocks(fastest(), whole);
-  require(reading == read_blocks(available_kernels().back(), pieces), "two readings differ");
+  const auto comments = text.size() % 3 == 0 ? std::nullopt : std::optional{Comments{text.size() % 3 == 1}};
+  const Reading reading = read_blocks(fastest(), whole, comments);
+  require(reading == read_blocks(available_kernels().back(), pieces, comments), "two readings differ");
 
   for (const auto& [label, block] : reading.blocks) {
     if (label == Label::unknown) { continue; }
     const SecretBytes again = armor(fastest(), label, block);
     MemorySource source{again};
-    require(read_blocks(fastest(), source) == Reading{{{label, block}}, "ok"}, "a block does not come back");
+    require(read_blocks(fastest(), source) == Reading{{{label, block}}, "ok", {}}, "a block does not come back");
   }
+
+  // As a file in a tree, as a name in a message, and as a passphrase.
+  MemorySource in_tree{text};
+  holds_ciphertext(in_tree);
+  require(length_of_plain_text(bytes_of(shell_word(text_of(text)))) == shell_word(text_of(text)).size(),
+          "a name could steer the terminal");
+  const bool is_refused = error_of([&] { refuse_unfit_secret(text, "PIN"); }).has_value();
+  require(!mentions_begin(text) || (is_refused && !oddities_of(text, "PIN", FurtherLines::none).empty()),
+          "a marker passes for a secret");
 
   // As a ciphertext, which adds the skipping of other blocks and the naming of other programs' files.
   error_of([&] {

@@ -1,6 +1,7 @@
 // Key files: blocks with any label, version, suite and body, each with a right check, and any text between them.
 // A key that is accepted must encode to the bytes that it came from, and survive a change of its file.
 #include "core/kem/catalogue.hpp"
+#include "formats/armor/skim.hpp"
 #include "formats/armor/writer.hpp"
 #include "formats/check.hpp"
 #include "formats/keys/key_file.hpp"
@@ -33,7 +34,7 @@ PublicBytes key_block(Recipe& recipe, Label label) {
 std::vector<SecretBytes> secret_key_texts(ByteView text) {
   MemorySource source{text};
   std::vector<SecretBytes> texts;
-  for (const StoredKey& key : read_secret_keys(fastest(), source)) { texts.push_back(key_text(fastest(), key)); }
+  for (const StoredKey& key : read_secret_keys(fastest(), source).keys) { texts.push_back(key_text(fastest(), key)); }
   return texts;
 }
 
@@ -77,15 +78,15 @@ void fuzz(Recipe recipe) {
 
   error_of([&] {
     MemorySource source{text};
-    require(!read_public_keys(fastest(), source).empty(), "no key and no error");
+    require(!read_public_keys(fastest(), source).keys.empty(), "no key and no error");
   });
   MemorySource for_a_glance{text};
-  holds_key(for_a_glance);
+  keys_held_in(for_a_glance);
 
   std::vector<SecretBytes> keys;
   if (error_of([&] { keys = secret_key_texts(text); })) { return; }
   MemorySource source{text};
-  require(secret_key_texts(change_secret_keys(fastest(), source, [](StoredKey key) { return key; })) == keys,
+  require(secret_key_texts(change_secret_keys(fastest(), source, [](StoredKey key) { return key; }).text) == keys,
           "a change of its file lost a key");
 }
 

@@ -8,6 +8,7 @@
 #include "formats/keys/key_recipient.hpp"
 #include "formats/message/local_key.hpp"
 #include "host/primitives.hpp"
+#include "keyring/secret_text.hpp"
 #include "tests/residue/snapshot.hpp"
 #include "tests/residue/wanted.hpp"
 #include "tests/unit/support.hpp"
@@ -21,7 +22,7 @@ PublicBytes copy_of(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
 
 StoredKey stored_in(const Kernels& kernels, ByteView text) {
   MemorySource source{text};
-  return std::move(read_secret_keys(kernels, source).front());  // A copy would pass through the registers.
+  return std::move(read_secret_keys(kernels, source).keys.front());  // A copy would pass through the registers.
 }
 
 SecretKey key_in(const Kernels& kernels, ByteView text) { return std::get<SecretKey>(stored_in(kernels, text)); }
@@ -46,6 +47,13 @@ void check_operations(const Kernels& kernels, const Suite& suite, Form form, std
   };
   const ByteView public_key = run("pubkey", [&] { return key_in(kernels, key).public_key(kernels).encode(); });
   run("reading a key", [&] { return copy_of(key_in(kernels, key).fingerprint); });
+  run("skipping a key", [&] {
+    SecretBytes list = key_text(kernels, PublicKey::decode(public_key));
+    append(list, key);
+    append(list, key.subspan(32, key.size() - 62));  // Without its markers.
+    MemorySource source{list};
+    return copy_of(bytes_of(read_public_keys(kernels, source).skipped.at(0).what()));
+  });
   KeyRecipient recipient{kernels, PublicKey::decode(public_key)};
   const ByteView sealed =
       run("encrypt", [&] { return encrypted(engine, recipient, secret_text("data", data_bytes), form); });
@@ -85,6 +93,11 @@ void check_operations(const Kernels& kernels, const Suite& suite, Form form, std
     Passphrase passphrase{kernels, secret_text("passphrase", 32), {1, 8}};
     return action(passphrase);
   };
+  run("examining a passphrase", [&] {
+    const SecretBytes text = secret_text("passphrase", 32);
+    error_of([&] { refuse_unfit_secret(text, "passphrase"); });
+    return copy_of(bytes_of(oddities_of(text, "passphrase", FurtherLines::text)));
+  });
   const ByteView locked = run("locking a key", [&] {
     return with_passphrase([&](Passphrase& phrase) { return LockedKey::lock(key_in(kernels, key), phrase).encode(); });
   });

@@ -21,7 +21,7 @@ void search(Arguments arguments) {
   require(arguments.size() >= 2, "usage: search_dump DUMP KEY [CIPHERTEXT]...");
   const PublicBytes text = contents_of(arguments[1]);
   MemorySource source{text};
-  Wanted wanted{std::get<SecretKey>(read_secret_keys(fastest(), source).front())};
+  Wanted wanted{std::get<SecretKey>(read_secret_keys(fastest(), source).keys.front())};
   for (const std::string_view path : arguments.subspan(2)) { wanted.add_ciphertext(contents_of(path)); }
   for (const std::string& name : wanted.found_in(contents_of(arguments[0]))) { std::cout << name << '\n'; }
 }

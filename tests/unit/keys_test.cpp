@@ -26,9 +26,9 @@ TEST_CASE("keys come back from their text", "[keys]") {
     append(text, key_text(fastest(), LockedKey::lock(pair.secret_key, passphrase)));
 
     MemorySource for_public{text};
-    REQUIRE(read_public_keys(fastest(), for_public) == std::vector{pair.public_key});
+    REQUIRE(read_public_keys(fastest(), for_public).keys == std::vector{pair.public_key});
     MemorySource for_secret{text};
-    const std::vector<StoredKey> keys = read_secret_keys(fastest(), for_secret);
+    const std::vector<StoredKey> keys = read_secret_keys(fastest(), for_secret).keys;
     REQUIRE(keys.size() == 2);
     REQUIRE(std::get<SecretKey>(keys[0]).public_key(fastest()) == pair.public_key);
     REQUIRE(std::get<LockedKey>(keys[1]).unlock(passphrase).seed == pair.secret_key.seed);

@@ -172,6 +172,23 @@ TEST_CASE("the library has the command's rules for recipients", "[library]") {
   CHECK(cautions[0].starts_with("mdpc-80 is for study"));
 }
 
+TEST_CASE("the library tells of a skipped key, and refuses an unfit passphrase", "[library]") {
+  const auto key = mdpc::SecretKey::generate("bike-l1");
+  std::stringstream list;
+  list << "age1" << std::string(58, 'q') << '\n';
+  key.public_key().write(list);
+  key.public_key().write(list);
+  const std::vector<std::string> cautions = mdpc::cautions(mdpc::PublicKey::read(list));
+  REQUIRE(cautions.size() == 1);
+  CHECK(cautions[0].find("line 1: this is an age key") != std::string::npos);
+
+  std::stringstream stream;
+  for (const char* unfit : {"-----BEGIN MDPC SECRET KEY-----", "kettle\U000E0999"}) {
+    CHECK(status_of([&] { key.write(stream, unfit); }) == 2);
+    CHECK(status_of([&] { mdpc::encrypt_with_passphrase(stream, stream, unfit); }) == 2);
+  }
+}
+
 TEST_CASE("the library lists the suites", "[library]") {
   const std::vector<mdpc::Suite> suites = mdpc::suites();
   const auto found = std::ranges::find(suites, true, &mdpc::Suite::is_default);

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "core/kem/catalogue.hpp"
+#include "formats/armor/skim.hpp"
 #include "formats/file/rekey.hpp"
 #include "formats/keys/key_identity.hpp"
 #include "formats/keys/key_recipient.hpp"
@@ -106,7 +107,7 @@ TEST_CASE("a failure to read is not taken for the absence of a key", "[keys]") {
     }
     int reads = 0;
   } source;
-  REQUIRE(outcome_of([&] { holds_key(source); }) == "1: the disk failed");
+  REQUIRE(outcome_of([&] { keys_held_in(source); }) == "1: the disk failed");
 }
 
 }  // namespace

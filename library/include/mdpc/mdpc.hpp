@@ -79,7 +79,8 @@ std::vector<Suite> suites();
 /// Keys never change, and copies share their contents.
 class PublicKey {
  public:
-  /// Every public key in a key file, and at least one.
+  /// Every public key in a key file, and at least one. Lines that start with '#' are comments. If other text looks like
+  /// a key, `cautions` tells of it.
   static std::vector<PublicKey> read(std::istream& text);
   void write(std::ostream& text) const;
 
@@ -120,12 +121,14 @@ struct Options {
   bool allow_insecure = false;  ///< Encrypt to a research suite's key. Decrypting never needs it.
 };
 
-/// What the command would warn of before it encrypts to these keys, such as a suite that is only for study. Show each
+/// What the command would warn of before it encrypts to these keys, such as a suite that is only for study, or a
+/// mangled key that was skipped in their file. Show each
 /// line to the user. It throws if `encrypt` would refuse a key's suite, or so many keys.
 std::vector<std::string> cautions(const std::vector<PublicKey>& recipients, const Options& options = {});
 
 /// Both read `data` to its end and flush `ciphertext`. After a failure, readers refuse what was written.
-/// In a file, a key that is given twice counts once.
+/// In a file, a key that is given twice counts once. A new passphrase, here and for a key, must have no armor marker
+/// and no character that Unicode has yet to assign.
 void encrypt(std::ostream& ciphertext, std::istream& data, const std::vector<PublicKey>& recipients,
              const Options& options = {});
 void encrypt_with_passphrase(std::ostream& ciphertext, std::istream& data, std::string_view passphrase,

@@ -11,15 +11,18 @@ add_library(mdpc_cli OBJECT
   command_line.cpp
   common_options.cpp
   each_file.cpp
+  encrypted_files.cpp
   inputs_to_outputs.cpp
   json.cpp
   key_options.cpp
   main.cpp
   output.cpp
   progress.cpp
+  replaced_ciphertext.cpp
   report.cpp
   session.cpp
   table.cpp
+  terminal_text.cpp
   ${commands})
 if(NOT MDPC_RESEARCH)
   target_sources(mdpc_cli PRIVATE bench/no_decoders.cpp)

@@ -1,5 +1,6 @@
 #include "cli/board_options.hpp"
 
+#include "cli/consent.hpp"
 #include "cli/table.hpp"
 
 namespace mdpc::internal::cli {
@@ -31,14 +32,17 @@ void declare_optional_board(Syntax& syntax, BoardChoice& choice, const std::stri
   syntax.needs("--slot", "--device").needs("--pin-file", "--device");
 }
 
-bool agree_to_lose_key(Prompter& prompter, Board& board, unsigned slot, const std::string& verb, bool force) {
+bool agree_to_lose_key(Prompter& prompter, Board& board, unsigned slot, const std::string& verb, Force force) {
   const std::optional<SlotInfo> key = board.describe(slot);
-  if (!key || force) { return key.has_value(); }
-  const std::string fact =
-      fmt::format("slot {} holds the {} key {}", slot, suite_name(key->suite_id), fingerprint_text(key->fingerprint));
-  if (!prompter.can_ask()) { throw Error{Reason::io, fmt::format("{}; use -f to {} it", fact, verb), board.name()}; }
-  if (!prompter.confirm(fmt::format("{}: {}.\nWithout a backup, all that it opens will be lost. Really {} it?",
-                                    board.name(), fact, verb))) {
+  if (!key || force == Force::enough) { return key.has_value(); }
+  const std::string loss =
+      fmt::format("{}: slot {} holds the {} key {}. Without a backup, all that it opens will be lost", board.name(),
+                  slot, suite_name(key->suite_id), fingerprint_text(key->fingerprint));
+  if (force == Force::none && !prompter.can_ask()) {
+    throw Error{Reason::io, fmt::format("{}; use -f to {} it", loss, verb)};
+  }
+  const std::string question = fmt::format("Really {} it?", verb);
+  if (!(force == Force::none ? prompter.confirm(loss + ".\n" + question) : consents_to(loss, question))) {
     throw Error{Reason::io, "the key was left as it is", board.name()};
   }
   return true;

@@ -22,8 +22,15 @@ inline void declare_unwrapping_board(Syntax& syntax, BoardChoice& choice) {
   declare_optional_board(syntax, choice, "Unwrap the key", "Try only this slot's key");
 }
 
+/// What -f means for a key that would be lost.
+enum class Force : std::uint8_t {
+  none,
+  unless_attended,  ///< It may have been given for a file, so a terminal is still asked.
+  enough,
+};
+
 /// Whether the slot holds a key. If so, it throws unless the user agrees, by -f or on the terminal, to `verb` it.
-bool agree_to_lose_key(Prompter& prompter, Board& board, unsigned slot, const std::string& verb, bool force);
+bool agree_to_lose_key(Prompter& prompter, Board& board, unsigned slot, const std::string& verb, Force force);
 
 /// A line for each key.
 std::string list_slots(Board& board, const std::string& indent);

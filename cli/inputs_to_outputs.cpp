@@ -33,7 +33,9 @@ InputsToOutputs::InputsToOutputs(Session& session, const FileOptions& options)
     throw Error{Reason::usage, "-O needs the name of a file, and standard input has none; use -o"};
   }
   if (!options.auto_name && inputs_.size() > 1) {
-    throw Error{Reason::usage, "several files need -O, which names each output after its input"};
+    throw Error{Reason::usage,
+                std::string{"several files need -O, which names each output after its input"} +
+                    (inputs_.size() == 2 && !options.output ? "; if the second is the output, put -o before it" : "")};
   }
 }
 
@@ -56,7 +58,14 @@ int InputsToOutputs::run(const Job& job) const {
     if (!output->is_terminal()) { progress.watch(input); }
     report_detail(fmt::format("{} to {}, with the {} kernels on up to {} threads", input.name(), output->name(),
                               engine_.kernels.name, engine_.threads));
+    if (options_.output == "-") { output->allow_binary(); }
+    input.watch_for_changes();
     const int status = job.convert(engine_, *output, input, input);
+    if (const auto change = input.change()) {
+      report_warning(fmt::format(
+          "{}: it {} while it was read, so {} may hold a state that it never had; try again when nothing writes to it",
+          input.name(), *change, output->name()));
+    }
     output->commit();
     return status;
   });

@@ -36,7 +36,7 @@ class InputsToOutputs {
     /// For an input that is a directory.
     std::string_view directory_advice;
     /// Reads `input`, which is `file` or the pipe of a command, and returns an exit status.
-    std::function<int(const Engine& engine, Sink& output, Source& input, const InputFile& file)> convert;
+    std::function<int(const Engine& engine, Output& output, Source& input, const InputFile& file)> convert;
   };
 
   /// Checks the usage of FILE, --exec, -o and -O, and announces the inputs to the session.

@@ -1,7 +1,7 @@
 #include "cli/output.hpp"
 
-#include "formats/armor/skim.hpp"
-#include "formats/keys/key_file.hpp"
+#include "cli/report.hpp"
+#include "formats/armor/text.hpp"
 #include "host/files/input_file.hpp"
 
 namespace mdpc::internal::cli {
@@ -10,14 +10,14 @@ namespace {
 bool is_key_content(Content content) { return content == Content::secret_key || content == Content::public_key; }
 
 void refuse_key_file(const std::filesystem::path& path, const FileStatus& status, const Destination& to) {
-  if (!status.is_regular() || status.size() == 0) { return; }
-  if (!can_read_file(path)) {
+  const std::optional<HeldKeys> held = keys_in_file(path, status, to.name);
+  if (!held) {
     if (to.descriptor) { return; }  // Someone with more rights opened it for us, as in `sudo -u nobody mdpc >> log`.
     throw Error{Reason::io, "it cannot be read, and so might be a key; remove it first, or choose another name",
                 to.name};
   }
-  InputFile existing{path};
-  if (concerning(to.name, [&] { return keys_held_in(existing) != HeldKeys::none; })) {
+  if (held == HeldKeys::secret || held == HeldKeys::public_keys ||
+      (held == HeldKeys::quoted && path.extension() == ".pub")) {
     throw Error{Reason::io, "it holds a key, which is never overwritten, even with -f; choose another name", to.name};
   }
 }
@@ -25,14 +25,19 @@ void refuse_key_file(const std::filesystem::path& path, const FileStatus& status
 Destination allowed_destination(const FilesInUse& in_use, const std::string& path, Content content, bool force) {
   Destination to{path};
   if (!to.existing) { return to; }
-  in_use.refuse_as_output(*to.existing, to.name);
-  // Keys may join others at the end of a file, and only `keygen -f` stages one to replace another.
-  const bool may_hold_key =
-      is_key_content(content) ? to.appends() || !to.descriptor : to.appends() && content == Content::listing;
-  if (!may_hold_key) { refuse_key_file(to.path, *to.existing, to); }
+  in_use.refuse_as_output({to.path, *to.existing}, to.name);
+  // Appending overwrites nothing, and only `keygen -f` stages a key to replace another.
+  if (!to.appends() && (!is_key_content(content) || to.descriptor)) { refuse_key_file(to.path, *to.existing, to); }
   const bool holds_data = to.existing->is_regular() || to.existing->is_block_device();
   if (holds_data && !to.descriptor && !force) { throw already_exists(to.name); }
   return to;
+}
+
+/// Whether other data would follow a key that is in use as one. Its reader gives up after a mebibyte of that.
+bool appends_to_key(const Destination& to, Content content) {
+  if (is_key_content(content) || !to.appends() || to.existing->size() > Text::max_ignored_bytes) { return false; }
+  const HeldKeys held = keys_in_file(to.path, *to.existing, to.name).value_or(HeldKeys::none);
+  return held == HeldKeys::secret || (held != HeldKeys::none && real_path(to.path).value_or("").extension() == ".pub");
 }
 
 OutputFile::Readers readers_of(Content content) {
@@ -42,14 +47,33 @@ OutputFile::Readers readers_of(Content content) {
 
 }  // namespace
 
+std::optional<HeldKeys> keys_in_file(const std::filesystem::path& path, const FileStatus& status,
+                                     const std::string& name) {
+  if (!status.is_regular() || status.size() == 0) { return HeldKeys::none; }
+  if (!can_read_file(path)) { return std::nullopt; }
+  InputFile file{path};
+  return concerning(name, [&] { return keys_held_in(file); });
+}
+
+void warn_of_open_mode(const std::string& name) {
+  report_warning(name +
+                 ": its file system cannot keep mode 600, so others may read this secret key; keep it elsewhere");
+}
+
 Output::Output(const FilesInUse& in_use, const std::string& path, Content content, bool force)
     : content_{content},
       to_{allowed_destination(in_use, path, content, force)},
-      file_{to_, readers_of(content), force} {
+      file_{to_, readers_of(content), force},
+      follows_key_{appends_to_key(to_, content)} {
+  if (content == Content::binary_ciphertext && follows_key_) {
+    throw Error{Reason::io, "it holds a key, which is never overwritten or buried in binary data; choose another name",
+                name()};
+  }
   if (content == Content::binary_ciphertext && is_terminal()) {
     throw Error{Reason::usage, "binary ciphertext is not written to a terminal; use -o FILE, -a or a pipe"};
   }
-  if (content == Content::secret_key) { file_.make_private(); }
+  if (content == Content::secret_key && !file_.make_private()) { warn_of_open_mode(name()); }
+  if (content == Content::plaintext && is_terminal()) { text_.emplace(file_); }
 }
 
 /// A key may have taken the name while the output was being made.
@@ -61,6 +85,12 @@ void Output::refuse_new_key_file() const {
 }
 
 void Output::commit() {
+  if (text_) { text_->finish(); }
+  if (follows_key_ && status_of(to_.path).value_or(FileStatus{}).size() > Text::max_ignored_bytes) {
+    report_warning(
+        fmt::format("{}: its key cannot be read with over 1 MiB after it; `head -c {}` copies the file as it was",
+                    name(), to_.existing->size()));
+  }
   if (is_staged()) {
     file_.prepare();
     file_.claim_name();

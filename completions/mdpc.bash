@@ -22,7 +22,7 @@ declare -ga _mdpc_options=(
   '--new-passphrase-file file   passwd'
   '-o,--output           file   keygen encrypt decrypt'
   '-O,--auto-name        -      encrypt decrypt'
-  '-f,--force            -      keygen encrypt decrypt bench board-import board-erase'
+  '-f,--force            -      keygen encrypt decrypt rekey bench board-import board-erase'
   '-a,--armor            -      encrypt'
   '--raw                 -      encrypt decrypt verify'
   '--exec                -      encrypt'
@@ -151,6 +151,7 @@ _mdpc() {
         _mdpc_offer "$2" "${offered[@]}"
         ;;
       encrypt | decrypt | verify | rekey | inspect) _mdpc_offer_values file "$2" ;;
+      pubkey | passwd) _mdpc_offer_values secret "$2" ;;
     esac
   fi
 }

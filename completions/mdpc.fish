@@ -86,6 +86,7 @@ complete -c mdpc -n '__mdpc_in top board all; and not __mdpc_in encrypt decrypt 
 complete -c mdpc -n 'string match -qr -- " --exec (.* )?-- " (commandline -pc)' -fa '(__mdpc_exec)'
 
 complete -c mdpc -n '__mdpc_in bench; and contains -- --merge (commandline -opc)' -F
+complete -c mdpc -n '__mdpc_in pubkey passwd' -a '(__mdpc_paths "(?<!\.pub|\.mdpc)\$")'
 
 __mdpc_word top   keygen   'Make a key pair'
 __mdpc_word top   pubkey   'Print the public key of a secret key'
@@ -123,6 +124,7 @@ __mdpc_option --new-passphrase-file file   'Read the new passphrase from a file'
 __mdpc_option -o,--output           file   'Write to this file' keygen encrypt decrypt
 __mdpc_option -O,--auto-name        -      'Name each output after its input' encrypt decrypt
 __mdpc_option -f,--force            -      'Replace or erase what is there' keygen encrypt decrypt bench board-import board-erase
+__mdpc_option -f,--force            -      'Go on even if someone is locked out' rekey
 __mdpc_option -a,--armor            -      'Write text' encrypt
 __mdpc_option --raw                 -      'A bare message with no header' encrypt decrypt verify
 __mdpc_option --exec                -      'Encrypt the output of the command after --' encrypt

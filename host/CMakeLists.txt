@@ -6,8 +6,10 @@ add_library(mdpc_host STATIC
   files/files_in_use.cpp
   files/input_file.cpp
   files/mapped_file.cpp
+  files/original_file.cpp
   files/output_file.cpp
   files/replacement.cpp
+  files/second_mount.cpp
   files/staged_file.cpp
   files/status.cpp
   files/temporary_name.cpp

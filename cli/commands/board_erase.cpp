@@ -17,7 +17,7 @@ class BoardEraseCommand final : public Command {
     BoardConnection connection{session.key_context(), board_};
     Board& board = connection.board();
     const unsigned slot = board.describe_key(board_.slot_or_first()).slot;
-    agree_to_lose_key(session.prompter(), board, slot, "erase", force_);
+    agree_to_lose_key(session.prompter(), board, slot, "erase", force_ ? Force::enough : Force::none);
     board.erase(slot);
     return 0;
   }

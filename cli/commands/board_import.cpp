@@ -24,8 +24,13 @@ class BoardImportCommand final : public Command {
     key.public_key(session.kernels());  // A malformed key is refused here, before the board is touched.
 
     const unsigned slot = board_.slot_or_first();
-    const bool replace = agree_to_lose_key(session.prompter(), connection.board(), slot, "replace", force_);
+    const std::optional<SlotInfo> old_key = connection.board().describe(slot);
+    const bool replace = agree_to_lose_key(session.prompter(), connection.board(), slot, "replace",
+                                           force_ ? Force::enough : Force::none);
     connection.board().import(slot, key, replace);
+    if (old_key && old_key->fingerprint != key.fingerprint) {
+      report_result("Replaced:    " + fingerprint_text(old_key->fingerprint));
+    }
     return 0;
   }
 

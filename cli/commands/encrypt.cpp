@@ -4,6 +4,7 @@
 #include "cli/common_options.hpp"
 #include "cli/inputs_to_outputs.hpp"
 #include "cli/key_options.hpp"
+#include "cli/replaced_ciphertext.hpp"
 #include "host/text.hpp"
 #include "keyring/board/board_keys.hpp"
 
@@ -46,10 +47,13 @@ class EncryptCommand final : public Command {
       recipients.add(passphrases.choose());
     }
 
-    const auto convert = [&](const Engine& engine, Sink& output, Source& input, const InputFile& /*file*/) {
+    const auto convert = [&](const Engine& engine, Output& output, Source& input, const InputFile& file) {
       // For a single file the question waits until the input and the output are known to be good.
       if (recipients.all().empty()) { recipients.add(passphrases.choose()); }
+      const ReplacedCiphertext old{engine.kernels, output};
+      old.warn_of_lost_recipients(recipients.all(), recipients_.empty() && !wants_passphrase() && !board_.port);
       encrypt(engine, output, input, recipients.all(), form_);
+      old.warn_if_empty(file, files_.exec);
       return 0;
     };
     return files.run({.content = form_.armored ? Content::armored_ciphertext : Content::binary_ciphertext,

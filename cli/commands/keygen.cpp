@@ -2,8 +2,10 @@
 #include "cli/board_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
+#include "cli/consent.hpp"
 #include "cli/key_options.hpp"
 #include "core/kem/catalogue.hpp"
+#include "host/files/input_file.hpp"
 #include "host/text.hpp"
 #include "keyring/default_key.hpp"
 #include "keyring/recipients.hpp"
@@ -18,6 +20,20 @@ Error public_half_lost(const Error& cause, const std::string& secret_place, cons
 
 std::string fingerprint_line(const PublicKey& key) {
   return fmt::format("Fingerprint: {} ({})", fingerprint_text(key.fingerprint()), key.suite->name);
+}
+
+/// The secret keys that replacing a file would lose, in words. Nothing if there are none.
+std::optional<std::string> secret_keys_at(const Kernels& kernels, const Destination& place) {
+  if (!place.existing || place.descriptor) { return std::nullopt; }
+  const std::optional<HeldKeys> held = keys_in_file(place.path, *place.existing, place.name);
+  if (!held) { return "what may be a secret key"; }
+  if (held != HeldKeys::secret) { return std::nullopt; }
+  InputFile file{place.path};
+  try {
+    const std::vector<StoredKey> keys = read_secret_keys(kernels, file).keys;
+    const std::string first = "the secret key " + fingerprint_text(fingerprint_of(keys.front()));
+    return keys.size() == 1 ? first : fmt::format("{} and {} more", first, keys.size() - 1);
+  } catch (const Error&) { return "a secret key"; }
 }
 
 /// Two files cannot appear at once. Both are made ready first, and the secret key leads, since the other follows from
@@ -50,7 +66,9 @@ class KeygenCommand final : public Command {
     syntax.flag("-f,--force", force_, "Replace an existing key, and lose what it opens");
     declare_optional_board(syntax, board_, "Make and keep the key");
     syntax.usage("keygen [-s SUITE] [-o KEY] [-p] [-f]",
-                 fmt::format("Without -o it makes the default key.\n{}", default_key_note));
+                 fmt::format("Without -o it makes the default key. On a terminal, -f asks before it replaces a key.\n"
+                             "To lock a key that exists, use `mdpc passwd`.\n{}",
+                             default_key_note));
   }
 
   int run(Session& session) override {
@@ -66,6 +84,27 @@ class KeygenCommand final : public Command {
 
  private:
   bool wants_passphrase() const { return passphrase_ || passphrase_file_; }
+
+  /// Opens the output for one half of the pair. If a secret key lies there, -f alone is too easy a way to lose it.
+  std::unique_ptr<Output> open_half(Session& session, const std::string& path, Content content) const {
+    const Destination place{path};
+    const std::optional<std::string> keys = secret_keys_at(session.kernels(), place);
+    if (!keys) { return session.open_output(path, content, force_); }
+
+    const std::string loss =
+        fmt::format("{}: it already exists, and holds {}. Replacing it loses every file that no other key opens",
+                    place.name, *keys);
+    const std::string passwd = fmt::format("To add or change its passphrase, use `mdpc passwd {}`", shell_word(path));
+    if (!force_) {
+      throw Error{Reason::io, fmt::format("{}. {}; for a second key, give another name with -o{}", loss, passwd,
+                                          wants_passphrase() ? "" : "; to lose it, use -f")};
+    }
+    auto output = session.open_output(path, content, true);
+    if (!consents_to(wants_passphrase() ? loss + ". " + passwd : loss, "Really replace it?")) {
+      throw Error{Reason::io, "the key was left as it is", place.name};
+    }
+    return output;
+  }
 
   void generate_on_board(Session& session, const Suite& suite) const {
     if (!output_) { throw Error{Reason::usage, "keygen --device needs -o KEY, and writes KEY.pub"}; }
@@ -86,8 +125,9 @@ class KeygenCommand final : public Command {
     Board& board = connection.board();
     const unsigned slot = board_.slot_or_first();
     const std::optional<SlotInfo> old_key = board.describe(slot);
-    const bool replace = agree_to_lose_key(session.prompter(), board, slot, "replace", force_);
-    const auto public_file = session.open_output(is_stream ? path : path + ".pub", Content::public_key, force_);
+    const bool replace =
+        agree_to_lose_key(session.prompter(), board, slot, "replace", force_ ? Force::unless_attended : Force::none);
+    const auto public_file = open_half(session, is_stream ? path : path + ".pub", Content::public_key);
     const std::string place = board.slot_name(slot);
 
     caution_about(session.prompter(), suite);
@@ -96,6 +136,7 @@ class KeygenCommand final : public Command {
       public_file->write(key_text(session.kernels(), key));
       public_file->commit();
     } catch (const Error& error) { throw public_half_lost(error, place, "mdpc board pubkey"); }
+    report_result("The new key has no backup, because it cannot leave the board. Encrypt to a second key as well.");
     if (old_key) { report_result("Replaced:    " + fingerprint_text(old_key->fingerprint)); }
     report_result("Secret key:  " + place);
     report_result("Public key:  " + public_file->name());
@@ -108,9 +149,9 @@ class KeygenCommand final : public Command {
     if (!output_) { create_private_directories(std::filesystem::path{path}.parent_path()); }
 
     // Standard output, a device or a FIFO has no place beside it for a .pub.
-    const auto secret_file = session.open_output(path, Content::secret_key, force_);
+    const auto secret_file = open_half(session, path, Content::secret_key);
     const auto public_file =
-        secret_file->is_staged() ? session.open_output(path + ".pub", Content::public_key, force_) : nullptr;
+        secret_file->is_staged() ? open_half(session, path + ".pub", Content::public_key) : nullptr;
     if (public_file && public_file->has_place_of(*secret_file)) {
       throw Error{Reason::io, "it leads to the secret key's own file; remove that link", public_file->name()};
     }
@@ -120,9 +161,12 @@ class KeygenCommand final : public Command {
     const StoredKey stored = wants_passphrase() ? StoredKey{LockedKey::lock(pair.secret_key, *passphrases.choose())}
                                                 : StoredKey{std::move(pair.secret_key)};
     secret_file->write(key_text(session.kernels(), stored));
-    std::string summary = fingerprint_line(pair.public_key);  // Nothing may fail once the key is in its place.
+    // Nothing may fail once the key is in its place, so this is made first.
+    const std::string summary = fmt::format(
+        "Keep a backup of the new secret key. Without it, nothing that is encrypted to it can be opened.\n{}{}",
+        public_file ? fmt::format("Secret key:  {}\nPublic key:  {}\n", secret_file->name(), public_file->name()) : "",
+        fingerprint_line(pair.public_key));
     if (public_file) {
-      summary = "Secret key:  " + secret_file->name() + "\nPublic key:  " + public_file->name() + "\n" + summary;
       public_file->write(key_text(session.kernels(), pair.public_key));
       commit_pair(*secret_file, *public_file);
     } else {

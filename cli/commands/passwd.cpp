@@ -20,39 +20,43 @@ class PasswdCommand final : public Command {
     syntax.value("--new-passphrase-file", "FILE", new_passphrase_file_,
                  "Take the new passphrase from FILE's first line");
     syntax.flag("--remove", remove_, "Leave the key without a passphrase");
-    syntax.usage("passwd [-i KEY] [--remove]", default_key_note);
+    syntax.operands(operands_).usage("passwd [KEY | -i KEY] [--remove]", default_key_note);
   }
 
   int run(Session& session) override {
-    if (keys_.key_files.size() > 1) { throw Error{Reason::usage, "passwd takes one -i"}; }
+    const std::vector<std::string> named = with_key_operand(keys_, operands_, "passwd").key_files;
     if (remove_ && new_passphrase_file_) { throw Error{Reason::usage, "use either --remove or --new-passphrase-file"}; }
-    const std::string path = keys_.key_files.empty() ? find_default_key() : keys_.key_files.front();
+    const std::string path = named.empty() ? find_default_key() : named.front();
     Passphrases old_ones{session.key_context(), keys_.passphrase_file};
     Passphrases new_ones{session.key_context(), new_passphrase_file_};
-    const auto original = Replacement::open_original(path);
+    if (named.empty()) { warn_of_unread_input(session, "name the file of any other key"); }
+    OriginalFile original{path};
 
     std::unique_ptr<Passphrase> chosen;
     const auto change = [&](StoredKey stored) -> StoredKey {
       const auto* locked = std::get_if<LockedKey>(&stored);
       SecretKey key =
-          locked != nullptr ? old_ones.unlock(*locked, original->name()) : std::get<SecretKey>(std::move(stored));
+          locked != nullptr ? old_ones.unlock(*locked, original.name()) : std::get<SecretKey>(std::move(stored));
       if (remove_) { return key; }
       // For a key without a passphrase, --passphrase-file alone can only mean the new one.
       const bool is_first = locked == nullptr && !new_passphrase_file_;
       if (!chosen) { chosen = choose_new_passphrase(is_first ? old_ones : new_ones); }
       return LockedKey::lock(key, *chosen);
     };
-    const SecretBytes text =
-        concerning(original->name(), [&] { return change_secret_keys(session.kernels(), *original, change).text; });
+    const ChangedKeyFile changed =
+        concerning(original.name(), [&] { return change_secret_keys(session.kernels(), original, change); });
 
-    Replacement replacement{path, *original, 0600, report_problem};
-    replacement.write(text);
+    warn_of_skipped(session.prompter(), original.name(), changed.skipped);
+    Replacement replacement{original, private_mode, report_problem};
+    if (replacement.others_can_read()) { warn_of_open_mode(original.name()); }
+    replacement.write(changed.text);
     replacement.commit();
     return 0;
   }
 
  private:
   KeyChoice keys_;
+  std::vector<std::string> operands_;
   std::optional<std::string> new_passphrase_file_;
   bool remove_ = false;
 };

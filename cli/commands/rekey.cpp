@@ -1,12 +1,15 @@
 // `mdpc rekey`: changes the recipients of files, in place.
-#include "formats/file/rekey.hpp"
+#include <map>
+
+#include "cli/advice.hpp"
 #include "cli/board_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
+#include "cli/consent.hpp"
 #include "cli/each_file.hpp"
-#include "cli/inputs_to_outputs.hpp"
+#include "cli/encrypted_files.hpp"
 #include "cli/key_options.hpp"
-#include "formats/armor/skim.hpp"
+#include "formats/file/rekey.hpp"
 #include "host/files/replacement.hpp"
 #include "host/status_line.hpp"
 #include "keyring/recipients.hpp"
@@ -14,70 +17,38 @@
 namespace mdpc::internal::cli {
 namespace {
 
-/// By its name or its first bytes. One that cannot be read is taken too, so that its failure is heard of.
-bool looks_encrypted(const Kernels& kernels, const std::filesystem::path& path) {
-  if (path.filename().string().find(".mdpc-tmp-") != std::string::npos) { return false; }
-  if (path.extension() == file_suffix) { return true; }
-  try {
-    InputFile file{path};
-    std::array<std::uint8_t, 256> bytes{};
-    const ByteView start = ByteView{bytes}.first(read_fully(file, bytes));
-    MemorySource source{start};
-    return has_file_magic(start) || is_ciphertext(ArmorReader{kernels, source}.next_block().value_or(Label::unknown));
-  } catch (const Error& error) { return error.failure() == Failure::io; }
-}
-
 /// `-r a.pub b.pub DIR` would otherwise change all of DIR, and lock b out.
 void refuse_key_as_operand(const std::string& path) {
-  if (!names_regular_file(path) || !can_read_file(path)) { return; }
-  InputFile file{path};
-  if (concerning(file.name(), [&] { return keys_held_in(file) != HeldKeys::none; })) {
-    throw Error{Reason::usage, "it holds a key, so nothing was changed; give each key its own -r or -i", file.name()};
+  const std::string name = input_name(path);
+  if (keys_in_file(path, status_of(path).value_or(FileStatus{}), name).value_or(HeldKeys::none) != HeldKeys::none) {
+    throw Error{Reason::usage, "it holds a key, so nothing was changed; give each key its own -r or -i", name};
   }
 }
 
-/// Every file once. They are all listed first, since replacing one changes its directory.
-class FileList {
+/// Keeps users from locking themselves out unawares. It speaks up once for each key that opens files.
+class LockOutGuard {
  public:
-  explicit FileList(const Kernels& kernels) : kernels_{kernels} {}
-
-  void add_argument(const std::string& path) {
-    if (!names_directory(path)) {
-      refuse_key_as_operand(path);
-      return add_file(path);
-    }
-    const std::size_t before = found_;
-    add_tree(path);
-    if (found_ == before) { report_warning(input_name(path) + ": no encrypted file was found in it"); }
+  explicit LockOutGuard(std::span<const PublicKey> recipients) {
+    for (const PublicKey& key : recipients) { may_go_on_[key.fingerprint()] = true; }
   }
 
-  std::vector<std::string> paths;
-  int status = 0;
+  void check(const std::string& name, const OfferedIdentity& opener, bool may_ask) {
+    if (!may_go_on_.contains(opener.fingerprint)) {
+      const std::string loss =
+          opener.fingerprint
+              ? fmt::format(
+                    "{}: the key that opened it, {} ({}), is not among the new recipients, and will be locked out of "
+                    "this and any further file that it opens; to keep it, use --add or give it with -r",
+                    name, opener.name, fingerprint_text(*opener.fingerprint))
+              : name + ": the passphrase will no longer open it, or any further file; only the keys of -r will";
+      if (!may_ask) { report_warning(loss); }
+      may_go_on_[opener.fingerprint] = !may_ask || consents_to(loss, "Really go on?");
+    }
+    if (!may_go_on_[opener.fingerprint]) { throw Error{Reason::io, "it was left as it is", name}; }
+  }
 
  private:
-  void add_file(const std::string& path) {
-    ++found_;
-    const std::optional<std::filesystem::path> real = real_path(path);
-    if (!real || seen_.insert(*real).second) { paths.push_back(path); }
-  }
-
-  /// Symbolic links are not followed: they could lead out of the tree.
-  void add_tree(const std::filesystem::path& directory) {
-    const DirectoryListing listing = list_directory(directory);
-    if (listing.failure) {
-      report_error(listing.failure->what());
-      status = static_cast<int>(Failure::io);
-    }
-    for (const std::filesystem::path& path : listing.entries) {
-      const std::optional<FileStatus> entry = status_of_link(path);
-      if (entry && entry->is_directory()) { add_tree(path); }
-      if (!entry || (entry->is_regular() && looks_encrypted(kernels_, path))) { add_file(path); }
-    }
-  }
-
-  const Kernels& kernels_;
-  std::set<std::filesystem::path> seen_;
-  std::size_t found_ = 0;  ///< Repeats included.
+  std::map<std::optional<Fingerprint>, bool> may_go_on_;
 };
 
 std::string describe(const Rekeying& rekeying) {
@@ -95,9 +66,10 @@ class RekeyCommand final : public Command {
     syntax.flag("--add", add_, "Keep the present recipients too");
     syntax.flag("--full", full_, "Encrypt the data again, under a new file key");
     syntax.flag("--dry-run", dry_run_, "Only tell what would be done");
+    syntax.flag("-f,--force", force_, "Go on if a key in PUBKEY is unusable, or if you lock yourself out");
     declare_unwrapping_board(syntax, keys_.board);
     declare_jobs(syntax, jobs_);
-    syntax.usage("rekey [-i KEY]... -r PUBKEY... [--add | --full] [--dry-run] PATH...",
+    syntax.usage("rekey [-i KEY]... -r PUBKEY... [--add | --full] [--dry-run] [-f] PATH...",
                  "Give each recipient its own -r, and without --add name yourself too.\n"
                  "Only --full locks anyone out. Without it, a former recipient who has kept the file key,\n"
                  "or an old copy of the header, can still read the file.");
@@ -107,34 +79,47 @@ class RekeyCommand final : public Command {
     const RekeyMode mode = chosen_mode();
     const Engine engine{session.kernels(), threads_for(jobs_, paths_)};
     Keyring keyring = open_keyring(session, keys_, BoardUse::whole_run);
-    const Recipients recipients =
-        local_recipients(session.kernels(), read_recipients(session, recipients_, allow_insecure_).keys);
-    FileList files{session.kernels()};
-    for (const std::string& path : paths_) { files.add_argument(path); }
+    KeyFile<PublicKey> listed = read_recipients(session, recipients_, allow_insecure_);
+    if (!listed.skipped.empty() && !force_) {
+      throw listed.skipped.front().with_remark(
+          "Nothing was changed, because its owner would be left out; mend it, put # before its lines, or use -f to go "
+          "on without it");
+    }
+    LockOutGuard guard{listed.keys};
+    const Recipients recipients = local_recipients(session.kernels(), std::move(listed.keys));
+    std::ranges::for_each(paths_, refuse_key_as_operand);
+    const EncryptedFiles files{paths_};
+
     std::unique_ptr<Output> listing;
     if (dry_run_) {
-      for (const std::string& path : files.paths) { session.will_read(path, "an input"); }
+      for (const std::string& path : files.paths()) { session.will_read(path, "an input"); }
       listing = session.open_output("-", Content::listing);
     }
 
-    const int status = for_each_file(files.paths, [&](const std::string& path, Progress& progress) {
-      const auto input = Replacement::open_original(path);
-      progress.watch(*input);
-      Rekeying rekeying{engine, *input, keyring.finder(), recipients.all(), mode};
+    const int status = for_each_file(files.paths(), [&](const std::string& path, Progress& progress) {
+      OriginalFile input{path};
+      progress.watch(input.file());
+      Rekeying rekeying =
+          advising(Reason::not_mdpc, ". If a ciphertext lies further on in it, give that a file of its own",
+                   [&] { return Rekeying{engine, input, keyring.finder(), recipients.all(), mode}; });
+      // An -f that was given for a skipped key was not meant for this, so the warning stays.
+      if (!add_ && (!force_ || !listed.skipped.empty())) {
+        guard.check(input.name(), rekeying.opener(), !dry_run_ && !force_);
+      }
       if (listing) {
         clear_status();
-        listing->write(bytes_of(input->name() + ": would " + describe(rekeying) + "\n"));
+        listing->write(bytes_of(input.name() + ": would " + describe(rekeying) + "\n"));
         return 0;
       }
-      report_detail(input->name() + ": " + describe(rekeying));
-      Replacement replacement{path, *input, input->status().permissions(), report_problem};
+      report_detail(input.name() + ": " + describe(rekeying));
+      Replacement replacement{input, input.status().permissions(), report_problem};
       replacement.keep_attributes();
       rekeying.write(replacement);
       replacement.commit();
       return 0;
     });
     if (listing) { listing->commit(); }
-    return std::max(status, files.status);
+    return std::max(status, files.status());
   }
 
  private:
@@ -154,6 +139,7 @@ class RekeyCommand final : public Command {
   bool add_ = false;
   bool full_ = false;
   bool dry_run_ = false;
+  bool force_ = false;
   std::optional<unsigned> jobs_;
   std::vector<std::string> paths_;
 };

@@ -19,12 +19,12 @@ void FilesInUse::will_read(const std::string& path, const char* role) {
     }
     standard_input_role_ = role;
   }
-  if (status) { files_.emplace_back(*status, role); }
+  if (status) { files_.emplace_back(PlacedFile{path == "-" ? "/proc/self/fd/0" : path, *status}, role); }
 }
 
-void FilesInUse::refuse_as_output(const FileStatus& status, const std::string& name) const {
+void FilesInUse::refuse_as_output(const PlacedFile& output, const std::string& name) const {
   for (const auto& [file, role] : files_) {
-    if (file.shares_contents(status)) {
+    if (output.is_view_of(file)) {
       throw Error{Reason::io, fmt::format("it is also {}, and is never overwritten; write elsewhere", role), name};
     }
   }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "host/files/status.hpp"
+#include "host/files/second_mount.hpp"
 
 namespace mdpc::internal {
 
@@ -14,12 +14,12 @@ class FilesInUse {
   void will_read(const std::string& path, const char* role);
 
   /// Throws if writing to this file would change one that was announced.
-  void refuse_as_output(const FileStatus& status, const std::string& name) const;
+  void refuse_as_output(const PlacedFile& output, const std::string& name) const;
 
   bool has_standard_input() const { return standard_input_role_ != nullptr; }
 
  private:
-  std::vector<std::pair<FileStatus, const char*>> files_;
+  std::vector<std::pair<PlacedFile, const char*>> files_;
   const char* standard_input_role_ = nullptr;
 };
 

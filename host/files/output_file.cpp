@@ -28,7 +28,7 @@ void follow_links(Destination& to) {
 }
 
 mode_t mode_for(OutputFile::Readers readers, const std::optional<FileStatus>& replaced) {
-  if (readers == OutputFile::Readers::owner) { return 0600; }
+  if (readers == OutputFile::Readers::owner) { return private_mode; }
   if (replaced) { return replaced->st_mode & 0666; }
   const mode_t mask = umask(0077);
   umask(mask);
@@ -78,8 +78,11 @@ void OutputFile::open_in_place(Descriptor file) {
 
 bool OutputFile::is_terminal() const { return isatty(in_place_.get()) == 1; }
 
-void OutputFile::make_private() {
-  if (in_place_status_.is_regular()) { fchmod(in_place_.get(), 0600); }
+bool OutputFile::make_private() {
+  if (staged_) { return !staged_->others_can_read(); }
+  if (!in_place_status_.is_regular()) { return true; }
+  fchmod(in_place_.get(), private_mode);
+  return !status_of(in_place_.get()).value_or(FileStatus{}).others_can_read();
 }
 
 void OutputFile::write_gathered(std::span<const ByteView> parts) {

@@ -39,8 +39,9 @@ class OutputFile final : public Sink {
   /// The absolute path that a staged file will get. Empty for any other.
   const std::filesystem::path& place() const { return place_; }
 
-  /// Gives mode 0600 to a plain file that is written in place.
-  void make_private();
+  /// Gives mode 0600 to a plain file that is written in place. False if the output is a file that others can still
+  /// read.
+  [[nodiscard]] bool make_private();
 
   void write(ByteView bytes) override { write_gathered({&bytes, 1}); }
   void write_gathered(std::span<const ByteView> parts) override;

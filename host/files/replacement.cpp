@@ -7,29 +7,15 @@
 #include "host/text.hpp"
 
 namespace mdpc::internal {
-namespace {
 
-std::filesystem::path place_of(const std::string& path, const std::string& name) {
-  if (std::optional<std::filesystem::path> real = real_path(path)) { return std::move(*real); }
-  throw system_failure(name, "replace");
-}
-
-}  // namespace
-
-std::unique_ptr<InputFile> Replacement::open_original(const std::string& path) {
-  if (path == "-" || names_special_file(path)) {
-    throw Error{Reason::usage, "only a plain file can be changed in place", input_name(path)};
-  }
-  return std::make_unique<InputFile>(path);
-}
-
-Replacement::Replacement(const std::string& path, const InputFile& original, mode_t mode, Warn listener)
-    : original_{original},
-      path_{place_of(path, original.name())},
-      staged_{path_, original.name(), mode, true},
-      warn_{std::move(listener)} {
+Replacement::Replacement(OriginalFile& original, mode_t mode, Warn listener)
+    : original_{original}, staged_{original.place(), original.name(), mode, true}, warn_{std::move(listener)} {
   const FileStatus& old = original.status();
-  if (fchown(staged_.fd(), old.st_uid, old.st_gid) != 0) { warn("its owner or its group could not be kept"); }
+  if (fchown(staged_.fd(), old.st_uid, old.st_gid) == 0) { return; }
+  const FileStatus now = status_of(staged_.fd()).value_or(FileStatus{});
+  if (now.st_uid == old.st_uid && now.st_gid == old.st_gid) { return; }  // As on a file system that has no owners.
+  warn("its owner or its group could not be kept");
+  staged_.drop_set_id_bits();
 }
 
 void Replacement::keep_attributes() {
@@ -37,16 +23,19 @@ void Replacement::keep_attributes() {
   fremovexattr(staged_.fd(), access_list);  // The directory may have passed one on.
 
   std::string names(XATTR_LIST_MAX, '\0');
-  names.resize(static_cast<std::size_t>(std::max<ssize_t>(listxattr(path_.c_str(), names.data(), names.size()), 0)));
+  names.resize(
+      static_cast<std::size_t>(std::max<ssize_t>(listxattr(original_.place().c_str(), names.data(), names.size()), 0)));
   std::vector<char> value(names.empty() ? 0 : XATTR_SIZE_MAX);
   for (std::size_t at = 0; at < names.size(); at = names.find('\0', at) + 1) {
     const std::string name = &names[at];
     if (name.starts_with("security.") && name != "security.selinux") { continue; }  // They vouch for the old contents.
-    const ssize_t size = getxattr(path_.c_str(), name.c_str(), value.data(), value.size());
+    const ssize_t size = getxattr(original_.place().c_str(), name.c_str(), value.data(), value.size());
     if (size < 0 || fsetxattr(staged_.fd(), name.c_str(), value.data(), static_cast<std::size_t>(size), 0) != 0) {
       warn("its attribute " + printable(name) + " could not be kept");
     }
-    if (name == access_list) { fchmod(staged_.fd(), 0600); }  // The list takes effect with the mode, at the commit.
+    if (name == access_list) {
+      fchmod(staged_.fd(), private_mode);
+    }  // The list takes effect with the mode, at the commit.
   }
 }
 
@@ -58,14 +47,11 @@ void Replacement::write(ByteView bytes) {
 void Replacement::commit() {
   staged_.prepare();
   staged_.claim_name();
-  const FileStatus& old = original_.status();
-  FileStatus now{};
-  if (stat(path_.c_str(), &now) != 0 || !now.shares_contents(old) || now.st_size != old.st_size ||
-      now.st_mtim.tv_sec != old.st_mtim.tv_sec || now.st_mtim.tv_nsec != old.st_mtim.tv_nsec) {
+  if (!original_.close_and_compare()) {
     throw Error{Reason::io, "another program changed it meanwhile, so it was left alone; try again", original_.name()};
   }
   staged_.commit();
-  if (old.st_nlink > 1) { warn("its other hard links still have the old contents"); }
+  if (original_.status().st_nlink > 1) { warn("its other hard links still have the old contents"); }
 }
 
 }  // namespace mdpc::internal

@@ -1,35 +1,33 @@
 // New contents for a file that is being read.
 #pragma once
 
-#include "host/files/input_file.hpp"
+#include "host/files/original_file.hpp"
 #include "host/files/staged_file.hpp"
 
 namespace mdpc::internal {
 
-/// The file keeps its owner, as far as we may give it. A symbolic link is followed.
+/// The file keeps its owner, as far as we may give it.
 class Replacement final : public Sink {
  public:
-  /// Opens a plain file, and refuses anything else without waiting for it.
-  static std::unique_ptr<InputFile> open_original(const std::string& path);
-
   /// Hears of whatever the new file does not get from the old one.
   using Warn = std::function<void(const Error&)>;
 
-  Replacement(const std::string& path, const InputFile& original, mode_t mode, Warn listener);
+  Replacement(OriginalFile& original, mode_t mode, Warn listener);
 
   /// Gives the new file the old one's access list, and its other extended attributes as far as we may.
   void keep_attributes();
 
+  bool others_can_read() const { return staged_.others_can_read(); }
+
   void write(ByteView bytes) override;
 
-  /// Refuses if the original has changed since it was opened.
+  /// Refuses if the original, which must have been read to its end, has changed since.
   void commit();
 
  private:
   void warn(const std::string& cause) const { warn_({Reason::io, cause, original_.name()}); }
 
-  const InputFile& original_;
-  std::filesystem::path path_;
+  OriginalFile& original_;
   StagedFile staged_;
   Warn warn_;
 };

@@ -143,7 +143,8 @@ def test_values(name, monkeypatch):
         assert shell.offers("mdpc -v bench -s bike-l1 --suite ") == suites
         assert shell.offers("mdpc bench ") == {"kem", "stream", "decoders"}
         assert shell.offers("mdpc encrypt -r k") == {"keys", "kim.pub"}
-        assert shell.offers("mdpc decrypt -i k") == {"keys", "kim"}
+        for line in ("mdpc decrypt -i k", "mdpc pubkey k", "mdpc passwd k"):
+            assert shell.offers(line) == {"keys", "kim"}
         assert shell.offers("mdpc board erase --slot ") == set("01234567")
         assert not {"kim", "team"} & (shell.offers("mdpc decrypt --range ") | shell.offers("mdpc suites "))
         for line, word in {

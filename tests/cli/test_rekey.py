@@ -26,7 +26,7 @@ def test_rekey_keeps_the_data_the_mode_and_the_armor(mode, after, armor, data):
     run("encrypt", *armor, "-r", "key.pub", "-o", "file", "data")
     os.chmod("file", 0o640)
     old = Path("file").read_bytes()
-    assert run("rekey", "-i", "key", *NEW, *mode, "file").message == ""
+    assert run("rekey", "-f", "-i", "key", *NEW, *mode, "file").message == ""
     new = Path("file").read_bytes()
     assert readers("file") == after
     assert run("decrypt", "-i", KEYS / "stranger.key", "file").stdout == data
@@ -50,7 +50,7 @@ def test_rekey_keeps_an_access_list_and_adds_none(data):
     except OSError:
         pytest.skip("this file system has no access lists or no attributes")
     before = [attributes(name) for name in names]
-    assert run("rekey", "-i", "key", *NEW, *names).message == ""
+    assert run("rekey", "-f", "-i", "key", *NEW, *names).message == ""
     assert [attributes(name) for name in names] == before
 
 

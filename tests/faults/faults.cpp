@@ -3,7 +3,8 @@
 //   FAULT_LOG      a file that gets the name of each step, and "!" before the faulty one
 //   FAULT_STEP     the number of that step, from 1
 //   FAULT_KIND     fail, short, interrupt, lie (success, without doing it), or before the call kill, term or stop
-//   FAULT_LACKS    what the file system lacks: any of tmpfile, links and noreplace
+//   FAULT_LACKS    what the file system lacks: any of tmpfile, links and noreplace, and open-names, which is
+//                  renaming and removing files that are open
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -29,6 +30,17 @@ std::string_view setting(const char* name) {
 }
 
 bool lacks(std::string_view feature) { return setting("FAULT_LACKS").find(feature) != std::string_view::npos; }
+
+/// Whether the file system would refuse to change this name, because the process has its file open.
+bool is_held_open(int directory, const char* name) {
+  struct stat named{};
+  if (!lacks("open-names") || fstatat(directory, name, &named, 0) != 0) { return false; }
+  for (int fd = 0; fd < 64; ++fd) {
+    struct stat held{};
+    if (fstat(fd, &held) == 0 && held.st_dev == named.st_dev && held.st_ino == named.st_ino) { return true; }
+  }
+  return false;
+}
 
 /// Until this is constructed, while the C library starts, nothing is counted.
 struct Plan {
@@ -118,6 +130,7 @@ int __wrap_fsync(int fd) {
 
 int __wrap_renameat2(int from_directory, const char* from, int to_directory, const char* to, unsigned flags) {
   if (flags != 0 && lacks("noreplace")) { return refuse(EINVAL); }
+  if (is_held_open(from_directory, from) || is_held_open(to_directory, to)) { return refuse(EBUSY); }
   return system_call(fault_of("rename"),
                      [&] { return __real_renameat2(from_directory, from, to_directory, to, flags); });
 }
@@ -128,6 +141,7 @@ int __wrap_linkat(int from_directory, const char* from, int to_directory, const 
 }
 
 int __wrap_unlinkat(int directory, const char* name, int flags) {
+  if (is_held_open(directory, name)) { return refuse(EBUSY); }
   return system_call(fault_of("unlink"), [&] { return __real_unlinkat(directory, name, flags); });
 }
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from harness import BUILD, KEYS, PATIENCE, run, sample
 
 LONG = os.environ.get("MDPC_LONG") == "1"
-FILE_SYSTEMS = {"ext4": "", "nfs": "tmpfile noreplace", "fuse": "tmpfile links noreplace"}
+FILE_SYSTEMS = {"ext4": "", "nfs": "tmpfile noreplace", "fuse": "tmpfile links noreplace open-names"}
 OLD, NEW = KEYS / "bike-l1-x25519.key", KEYS / "mdpc-128.key"
 DATA = sample(40_000)
 LONG_DATA = sample(1_400_000)  # Long enough for a second thread.
@@ -60,6 +60,9 @@ def commands():
         "keygen -f": Command("keygen -f -o key", old_pair, keygen),
         "encrypt": Command(encrypt, {"in": DATA}, {"out": opens(NEW)}),
         "encrypt -af": Command(f"{encrypt} -af", {"in": DATA, "out": b"old"}, {"out": opens(NEW)}),
+        "encrypt -f, over a ciphertext": Command(
+            f"{encrypt} -f", {"in": DATA, "out": sealed(b"old")}, {"out": opens(NEW)}
+        ),
         "decrypt": Command(decrypt, {"in": sealed(DATA)}, {"out": lambda path: path.read_bytes() == DATA}),
         "decrypt -f, 2 threads": Command(
             f"{decrypt} -f -j 2",
@@ -94,6 +97,7 @@ class Writer:
             stdin=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             text=True,
+            start_new_session=True,
         )
 
     def steps(self):

@@ -1,0 +1,84 @@
+"""File systems that behave unlike a local disk. These tests need FUSE; tests/faults/ imitates some of it without."""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import PATIENCE, run, shell, snapshot, wait_until
+from test_nothing_is_lost import in_mid_write
+
+RCLONE = "rclone mount --config /dev/null --cache-dir cache"
+
+
+@contextlib.contextmanager
+def mounted(command):
+    """The folder `disk`, seen again as `mount`."""
+    if not shutil.which(command.split()[0]) or not os.access("/dev/fuse", os.W_OK):
+        pytest.skip(f"needs FUSE and {command.split()[0]}")
+    for folder in ("disk", "mount"):
+        os.makedirs(folder, exist_ok=True)
+    with subprocess.Popen([*command.split(), "disk", "mount"]) as server:
+        try:
+            wait_until(lambda: os.path.ismount("mount") or server.poll() is not None)
+            if server.poll() is not None:
+                pytest.skip("mounting is not allowed here")
+            yield
+        finally:
+            subprocess.run(["fusermount3", "-quz", "mount"], timeout=PATIENCE)
+            server.kill()
+
+
+@pytest.mark.parametrize("cache", ["off", "writes"])
+def test_rclone_keeps_no_plaintext_of_a_failed_run(cache, data):
+    with mounted(f"{RCLONE} --vfs-cache-mode {cache} --vfs-write-back 0"):
+        shell("head -c -1 data.mdpc | mdpc decrypt -i key -o mount/out", 4)
+        process, _ = in_mid_write("-j2", "-o", "mount/out")
+        with process:
+            process.terminate()
+            assert process.wait(PATIENCE) == -signal.SIGTERM
+        assert os.listdir("mount") == []
+        wait_until(lambda: os.listdir("disk") == [])
+
+
+def test_rclones_shifting_times_are_no_change(data):
+    with mounted(f"{RCLONE} --vfs-cache-mode writes"):
+        assert shell("cp data mount; mdpc encrypt -r key.pub -O mount/data").message == ""
+        assert shell("for i in 1 2 3; do mdpc rekey -i key -r key.pub mount/data.mdpc; done").message == ""
+        assert run("decrypt", "-i", "key", "mount/data.mdpc").stdout == data
+        for command in ("keygen -o mount/new", "passwd --remove mount/new"):
+            assert "mount/new: its file system cannot keep mode 600" in run(*command.split()).message
+
+
+@pytest.mark.parametrize(
+    "server, command",
+    [
+        ("bindfs -f --no-allow-other", "-f -o mount/data disk/data"),
+        ("bindfs -f --no-allow-other", "-f -o disk/data < mount/data"),
+        ("bindfs -f --no-allow-other", "disk/data >> mount/data"),
+        (RCLONE, "-f -o mount/data disk/data"),
+        (f"{RCLONE} --vfs-case-insensitive", "-f -o mount/DATA mount/data"),
+    ],
+)
+def test_an_input_is_known_through_a_second_mount(server, command, data):
+    shell("mkdir disk; cp data disk")
+    with mounted(server):
+        assert "also an input" in shell(f"ulimit -f 1000; mdpc encrypt -r key.pub {command}", 1).message
+    assert (os.listdir("disk"), Path("disk/data").read_bytes()) == (["data"], data)
+
+
+def test_even_if_the_mount_remembers_an_older_size(data):
+    with mounted("bindfs -f --no-allow-other"):
+        script = "cp data disk/f; ls -l mount/f; cp data.mdpc disk/f; mdpc decrypt -i key -f -o mount/f disk/f"
+        assert "also an input" in shell(script, 1).message
+
+
+@pytest.mark.parametrize("copy", ["other/data", "DATA"])
+def test_a_true_copy_is_not_taken_for_the_input(copy, data):
+    shell(f"mkdir other; cp -p data {copy}")
+    names = snapshot().keys()
+    assert run("encrypt", "-r", "key.pub", "-f", "-o", copy, "data").message == ""
+    assert snapshot().keys() == names and Path("data").read_bytes() == data

@@ -21,6 +21,7 @@ add_library(mdpc_cli OBJECT
   replaced_ciphertext.cpp
   report.cpp
   session.cpp
+  suggestions.cpp
   table.cpp
   terminal_text.cpp
   ${commands})

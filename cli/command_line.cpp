@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <map>
 
+#include "cli/suggestions.hpp"
 #include "host/machine.hpp"
 #include "host/text.hpp"
 
@@ -39,8 +40,64 @@ std::string full_name(const CLI::App& command) {
   return command.get_parent() == nullptr ? "mdpc" : full_name(*command.get_parent()) + " " + command.get_name();
 }
 
-[[noreturn]] void refuse_argument(const std::string& argument) {
-  throw CLI::ParseError{"'" + argument + "' is not expected here", CLI::ExitCodes::ExtrasError};
+/// An argument that the command or the group before it does not take.
+struct Unexpected : CLI::ParseError {
+  Unexpected(const CLI::App& its_command, const std::string& its_word)
+      : CLI::ParseError{its_word, CLI::ExitCodes::ExtrasError}, command{&its_command} {}
+
+  const CLI::App* command;
+};
+
+bool has_option(const CLI::App& command, const std::string& name) {
+  return command.get_option_no_throw(name) != nullptr;
+}
+
+/// What to type instead of a word that a command does not take, or else nothing.
+std::string suggestion_for(const CLI::App& command, const std::string& word) {
+  std::vector<std::string> options;
+  for (const CLI::Option* option : command.get_options()) { options.push_back("--" + option->get_single_name()); }
+  if (const auto name = nearest_name(word, options); name && word.size() > 2 && word[0] == '-') {
+    return fmt::format("did you mean {}?", *name);
+  }
+  std::vector<std::string> commands;
+  for (const CLI::App* inner : command.get_subcommands({})) { commands.push_back(inner->get_name()); }
+  if (const auto name = nearest_name(word, commands)) {
+    return fmt::format("did you mean `{} {}`?", full_name(command), *name);
+  }
+  if (!word.starts_with('-')) {
+    if (has_option(command, "--output")) { return "to name the output, put -o before it"; }
+    return has_option(command, "--identity") ? "to name a key, put -i before it" : "";
+  }
+
+  if (word == "-V" && has_option(command, "--version")) { return "did you mean --version?"; }
+  if (!command.get_subcommands().empty()) { return "options go after the command"; }
+  if (has_option(command, "--recipient") && (word == "-i" || word == "--identity" || word == "-R")) {
+    return "give public keys with -r";
+  }
+  if (has_option(command, "--identity") && (word == "-r" || word == "--recipient" || word == "-R")) {
+    return "give secret keys with -i";
+  }
+  return command.get_name() == "keygen" && word == "-y" ? "`mdpc pubkey KEY` prints a public key" : "";
+}
+
+/// CLI11 would read `-output` as `-o utput`, where age reads `--output`.
+void refuse_single_dashes(const CLI::App& command, std::span<const char* const> arguments) {
+  for (const std::string argument : arguments) {
+    const std::string name = argument.substr(0, argument.find('='));
+    if (name.size() > 2 && name[0] == '-' && name[1] != '-' && has_option(command, "-" + name)) {
+      throw Unexpected{command, name};
+    }
+  }
+}
+
+/// `help COMMAND` and `version` are other spellings of two options.
+void respell_as_options(std::vector<const char*>& arguments) {
+  const std::string_view first = arguments.size() > 1 ? arguments[1] : "";
+  if (first == "version") { arguments[1] = "--version"; }
+  if (first == "help") {
+    arguments.erase(arguments.begin() + 1);
+    arguments.push_back("--help");
+  }
 }
 
 /// CLI11 would take the next argument for the value of `--output=`, and with -f replace the input.
@@ -64,6 +121,7 @@ void hand_down_options(const CLI::App& group, CLI::App& command) {
 class Parser {
  public:
   explicit Parser(std::span<const char* const> arguments) : arguments_{arguments.begin(), arguments.end()} {
+    respell_as_options(arguments_);
     app_.set_help_flag("-h,--help", "Print this help");
     app_.set_version_flag(
         "--version", [] { return fmt::format("mdpc {} (kernels: {})", MDPC_VERSION, chosen_kernels().name); },
@@ -77,25 +135,31 @@ class Parser {
                        "  mdpc keygen\n"
                        "  mdpc encrypt -o notes.mdpc notes\n"
                        "  mdpc decrypt notes.mdpc\n\n"
-                       "`mdpc COMMAND --help` has each command's options.");
+                       "`mdpc help COMMAND` or `mdpc COMMAND --help` has each command's options.");
   }
 
-  /// Throws CLI11's exceptions, for --help too.
+  /// Null if no command was given. Throws CLI11's exceptions, for --help too.
   std::unique_ptr<Command> parse() {
     // CLI11 would hand what follows "--" back to the top level, so those arguments never reach it. It would also
     // swallow "++", which here can only be a file's name.
     const auto separator = std::ranges::find(arguments_, std::string_view{"--"});
     std::ranges::replace(arguments_.begin(), separator, std::string_view{"++"}, +"./++");
     refuse_empty_values({arguments_.begin(), separator});
-    app_.parse(static_cast<int>(separator - arguments_.begin()), arguments_.data());
+    try {
+      app_.parse(static_cast<int>(separator - arguments_.begin()), arguments_.data());
+    } catch (const CLI::CallForHelp&) {
+      const bool is_unknown_command = app_.get_subcommands().empty() && !app_.remaining().empty();
+      if (!is_unknown_command || app_.remaining().front().starts_with('-')) { throw; }
+    }
 
     CLI::App& chosen = innermost(app_);
     const auto found = declared_.find(&chosen);
     for (const CLI::App* group = found == declared_.end() ? &chosen : chosen.get_parent(); group != nullptr;
          group = group->get_parent()) {
-      if (!group->remaining().empty()) { refuse_argument(group->remaining().front()); }
+      if (!group->remaining().empty()) { throw Unexpected{*group, group->remaining().front()}; }
     }
-    if (found == declared_.end()) { throw CLI::ParseError{"no command given", CLI::ExitCodes::RequiredError}; }
+    if (found == declared_.end()) { return nullptr; }
+    refuse_single_dashes(chosen, {arguments_.begin(), separator});
     if (chosen.get_parent() != &app_) { hand_down_options(*chosen.get_parent(), chosen); }
     found->second.syntax.take_operands({separator + (separator == arguments_.end() ? 0 : 1), arguments_.end()});
     return std::move(found->second.command);
@@ -103,6 +167,18 @@ class Parser {
 
   std::string help() const { return app_.help(); }
   std::string hint() { return fmt::format("see `{} --help`", full_name(innermost(app_))); }
+
+  std::string explain(const Unexpected& unexpected) {
+    std::string word = unexpected.what();
+    const bool is_option = word.starts_with('-');
+    if (is_option) { word = word.substr(0, word.find('=')); }  // Its value may be a secret.
+    std::string advice = suggestion_for(*unexpected.command, word);
+    const bool may_be_age = is_option && (unexpected.command != &app_ || app_.get_subcommands().empty());
+    if (const auto command = may_be_age ? command_for_age_arguments(std::span{arguments_}.subspan(1)) : std::nullopt) {
+      advice = fmt::format("use `{}`", *command);
+    }
+    return fmt::format("'{}' is not expected here; {}", printable(word), advice.empty() ? hint() : advice);
+  }
 
   Talk talk() const {
     if (quiet_) { return Talk::quiet; }
@@ -154,8 +230,14 @@ CommandLine::CommandLine(std::span<const char* const> arguments) {
   try {
     command = parser.parse();
     talk = parser.talk();
+    if (!command) {
+      report_result(parser.help());  // Not to standard output, where a script with an empty variable expects data.
+      throw Error{Reason::usage, "no command given"};
+    }
   } catch (const CLI::CallForHelp&) { reply = parser.help(); } catch (const CLI::CallForVersion& version) {
     reply = fmt::format("{}\n", version.what());
+  } catch (const Unexpected& unexpected) {
+    throw Error{Reason::usage, parser.explain(unexpected)};
   } catch (const CLI::ParseError& error) {
     throw Error{Reason::usage, fmt::format("{}; {}", printable(error.what()), parser.hint())};
   }
@@ -230,13 +312,13 @@ void Syntax::take_operands(std::span<const char* const> after_separator) const {
     throw CLI::ParseError{command_flag_ + " takes its command after --, and no files", CLI::ExitCodes::ExtrasError};
   }
   for (const std::string& word : words) {
-    if (word.size() > 1 && word[0] == '-') { refuse_argument(word); }
+    if (word.size() > 1 && word[0] == '-') { throw Unexpected{*app_, word}; }
   }
   words.insert(words.end(), after_separator.begin(), after_separator.end());
   if (operands_ != nullptr) {
     *operands_ = std::move(words);
   } else if (!words.empty()) {
-    refuse_argument(words.front());
+    throw Unexpected{*app_, words.front()};
   }
 }
 

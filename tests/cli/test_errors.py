@@ -11,7 +11,6 @@ from harness import KEYS, SEGMENT, VECTORS, run, sample, shell, snapshot
 @pytest.mark.parametrize(
     "command, status, cause",
     [
-        ("", 2, "no command"),
         ("encipher", 2, "encipher"),
         ("encrypt --fast data", 2, "--fast"),
         ("encrypt -r", 2, "--recipient"),

@@ -92,4 +92,6 @@ void compare_with_paper(Arguments arguments) {
 }  // namespace
 }  // namespace mdpc::internal::test
 
-int main(int argc, char** argv) { return mdpc::internal::test::run_tool(argc, argv, mdpc::internal::test::compare); }
+int main(int argc, char** argv) {
+  return mdpc::internal::test::run_tool(argc, argv, mdpc::internal::test::compare_with_paper);
+}

@@ -45,8 +45,8 @@ bool decodes_to_key_or_text(std::string_view digits) {
 }  // namespace
 
 std::size_t length_before_secret_key(std::string_view text) {
-  // The shell may have split a key into its lines, and the last has no start to know it by.
-  if (text.size() >= 32 && text.ends_with('=') && text.find_first_not_of(base64_digits) >= text.size() - 2) {
+  // The shell may have split a key into its lines, and the last has only its length to be known by.
+  if (text.size() == 32 && text.ends_with('=') && text.find_first_not_of(base64_digits) >= text.size() - 2) {
     return 0;
   }
 

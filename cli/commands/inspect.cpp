@@ -86,9 +86,9 @@ Finding describe_key(const std::string& path, const std::string& kind, const Sui
 }
 
 /// The labels in a text, up to its first ciphertext or damage. Whoever reads it next will report that.
-std::vector<Label> labels_in(const Kernels& kernels, ByteView text) {
+std::vector<Label> labels_in(const Kernels& kernels, ByteView text, std::optional<Comments> comments) {
   MemorySource source{text};
-  ArmorReader reader{kernels, source};
+  ArmorReader reader{kernels, source, comments};
   std::vector<Label> labels;
   try {
     while (const std::optional<Label> label = reader.next_block()) {
@@ -106,7 +106,10 @@ std::vector<Finding> examine(Session& session, const std::string& path, Source& 
   if (has_file_magic(input.peek(8))) { return {describe_ciphertext(session, path, input)}; }
   constexpr std::size_t usual_bytes = 1 << 16;
   const ByteView text = input.peek(input.peek(usual_bytes).size() < usual_bytes ? usual_bytes : max_key_file_bytes + 1);
-  const std::vector<Label> labels = labels_in(kernels, text);
+  std::vector<Label> labels = labels_in(kernels, text, Comments{false});
+  if (std::ranges::count(labels, Label::public_key) == 0) {
+    labels = labels_in(kernels, text, {});
+  }  // Only a list has comments.
   if (std::ranges::none_of(labels, is_key) || is_ciphertext(labels.back())) {
     return {describe_ciphertext(session, path, input)};
   }

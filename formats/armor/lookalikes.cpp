@@ -170,7 +170,8 @@ class Scanner {
       after.remove_prefix(static_cast<std::size_t>(std::ranges::find_if(after, is_base64) - after.begin()));
     }
     if (digits.size() < least_block_digits) { return 0; }
-    if (!identify_decoded(text_of(digits)) && digits.size() >= least_unknown_digits) {
+    if (!identify_decoded(text_of(digits))) {
+      if (digits.size() < least_unknown_digits) { return 0; }  // A key may start at its next word.
       add(Kind::foreign, Reason::damaged_armor, "this base64 has no markers, and may be a key or a part of one");
     }
     return rest().size() - after.size();
@@ -201,6 +202,16 @@ class Scanner {
 };
 
 }  // namespace
+
+std::optional<std::uint64_t> line_of_binary_data(const Gap& gap) {
+  constexpr std::ptrdiff_t least_controls = 20;  // The shortest public key has about 50.
+  const auto is_control = [](std::uint8_t byte) {
+    return (byte >= 1 && byte < '\t') || (byte > '\r' && byte < '\x1b');
+  };
+  if (gap.is_utf16 || std::ranges::count_if(gap.bytes, is_control) < least_controls) { return std::nullopt; }
+  const auto start = std::ranges::find_if(gap.bytes, is_control);
+  return gap.line + static_cast<std::uint64_t>(std::count(gap.bytes.begin(), start, '\n'));
+}
 
 void find_lookalikes(std::vector<Lookalike>& found, const Gap& gap) {
   if (gap.bytes.size() < long_word_digits) { return; }

@@ -22,6 +22,9 @@ inline constexpr std::size_t max_lookalikes = 32;
 /// secret key only if that is too mangled to be read.
 void find_lookalikes(std::vector<Lookalike>& found, const Gap& gap);
 
+/// Where binary data starts, if the gap has control bytes that no text has. In UTF-16 that cannot be told.
+std::optional<std::uint64_t> line_of_binary_data(const Gap& gap);
+
 /// Of that kind, or else of any.
 inline bool has_lookalike(ByteView text, std::optional<Lookalike::Kind> kind = {}) {
   std::vector<Lookalike> found;

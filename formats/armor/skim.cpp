@@ -50,7 +50,7 @@ class Skimmer {
   ByteView bytes() const { return bytes_; }
   bool is_past_first_mebibyte() const { return total_ > Text::max_ignored_bytes; }
   /// Even UTF-16 has no three zeros in a row.
-  bool is_binary() const { return has_bytes({"\0\0\0", 3}) || digits_.size() < bytes_.size() / 3; }
+  bool is_binary() const { return has_bytes({"\0\0\0", 3}) || line_of_binary_data({bytes_, 1, false}).has_value(); }
   bool has_bytes(std::string_view wanted) const { return text_of(bytes_).find(wanted) != std::string_view::npos; }
 
   /// Whether one of the words is among the window's base64 digits, once all else is left out.
@@ -101,9 +101,8 @@ HeldKeys keys_held_in(Source& source) {
   Words secret{"BEGINMDPCSECRETKEY", "ENDMDPCSECRETKEY", "BEGINMDPCLOCKEDSECRETKEY", "ENDMDPCLOCKEDSECRETKEY"};
   add_in_base64(secret, "MDPC SECRET KEY");
   add_in_base64(secret, "MDPC LOCKED SECRET");
-  if (start.size() < 512 && has_lookalike(bytes_of(start), Lookalike::Kind::key)) {
-    return HeldKeys::secret;
-  }  // No public key is so short.
+  // This finds one that has lost its markers. No public key is so short.
+  if (start.size() < 512 && has_lookalike(bytes_of(start), Lookalike::Kind::key)) { return HeldKeys::secret; }
 
   const bool is_key_file = is_key_list(input.peek(65536));
   bool has_public_key = false;

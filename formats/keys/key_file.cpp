@@ -57,17 +57,6 @@ StoredKey decode_stored_key(Label label, ByteView bytes) {
   return label == Label::secret_key ? StoredKey{SecretKey::decode(bytes)} : LockedKey::decode(bytes);
 }
 
-/// Where binary data starts. The shortest public key has about 50 control bytes, text has none, and UTF-16 may have
-/// any.
-std::optional<std::uint64_t> line_of_binary_data(const Gap& gap) {
-  const auto is_control = [](std::uint8_t byte) {
-    return (byte >= 1 && byte < '\t') || (byte > '\r' && byte < '\x1b');
-  };
-  if (gap.is_utf16 || std::ranges::count_if(gap.bytes, is_control) < 20) { return std::nullopt; }
-  return gap.line +
-         static_cast<std::uint64_t>(std::count(gap.bytes.begin(), std::ranges::find_if(gap.bytes, is_control), '\n'));
-}
-
 /// The blocks that a reader has not used.
 struct Unused {
   std::vector<Error> skipped;

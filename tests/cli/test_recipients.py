@@ -29,6 +29,7 @@ SKIPPED = {
         "markers",
     ),
     "after a comment without a line end": (("# Alice" + one_line(OTHER)).encode(), "commented out"),
+    "age, after a hash": (b"0123456789abcdef" * 4 + b" " + FOREIGN["age"][0], "an age key"),
     "a name in lower case": (OTHER.replace("MDPC", "mdpc").encode(), "marker that was changed"),
     "binary": (unarmored(OTHER), "binary data"),
     "a mistyped label": (OTHER.replace("PUBLIC", "PUBLIK").encode(), "label"),
@@ -121,6 +122,11 @@ def test_comments_and_harmless_text_are_passed_over(other, encoding, line_end):
     assert (recipients_of(result.stdout), result.message) == (1, "")
 
 
+def test_inspect_passes_over_comments_too():
+    Path("team").write_text("".join("# " + line for line in (OTHER_SECRET + OTHER).splitlines(True)) + MINE)
+    assert [key["kind"] for key in json.loads(run("inspect", "--json", "team").stdout)] == ["public_key"]
+
+
 def test_a_list_in_a_variable_keeps_its_comments():
     Path("team").write_text(f"# Me\n{MINE}# {one_line(OTHER)}".replace("\n", "\\n") + "\n")
     result = run("encrypt", "-r", "team")
@@ -140,12 +146,12 @@ def test_a_list_of_nothing_but_comments():
 @pytest.mark.parametrize("form", ["armor", "UTF-16", "dashes", "base64", "raw", "binary"])
 def test_rekey_does_not_pass_over_a_ciphertext_after_text(form, padding, key):
     armor = run("encrypt", "-ar", "key.pub").stdout.decode()
-    text = "Dear all,\n" * (padding // 10)
+    text = "Привет всем,\n" * (padding // 20)
     os.mkdir("tree")
     Path("tree/mail").write_bytes(
         {
             "armor": (text + armor).encode(),
-            "UTF-16": (text + armor).encode("utf-16"),
+            "UTF-16": ("Dear all,\n" * (padding // 10) + armor).encode("utf-16"),
             "dashes": (text + armor.replace("-----", "—")).encode(),
             "base64": base64.encodebytes((text + "x" * (padding % 7) + armor).encode()),
             "raw": text.encode() + run("encrypt", "--raw", "-ar", "key.pub").stdout,

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <map>
 
+#include "cli/age_habits.hpp"
 #include "cli/suggestions.hpp"
 #include "host/machine.hpp"
 #include "host/text.hpp"

@@ -1,11 +1,7 @@
 #include "cli/suggestions.hpp"
 
 #include <algorithm>
-#include <array>
 #include <vector>
-
-#include "host/files/status.hpp"
-#include "host/text.hpp"
 
 namespace mdpc::internal::cli {
 namespace {
@@ -31,62 +27,6 @@ std::string_view without_dashes(std::string_view name) {
   return name.substr(std::min(name.find_first_not_of('-'), name.size()));
 }
 
-struct AgeOption {
-  std::string_view long_name;
-  char letter;
-  bool has_value;
-};
-
-constexpr std::array<AgeOption, 11> age_options{{{"encrypt", 'e', false},
-                                                 {"decrypt", 'd', false},
-                                                 {"armor", 'a', false},
-                                                 {"passphrase", 'p', false},
-                                                 {"recipient", 'r', true},
-                                                 {"recipients-file", 'R', true},
-                                                 {"identity", 'i', true},
-                                                 {"output", 'o', true},
-                                                 {"force", 'f', false},  // The last three are only ours.
-                                                 {"quiet", 'q', false},
-                                                 {"verbose", 'v', false}}};
-
-/// An option, or an operand if it has no letter.
-struct AgeArgument {
-  char letter;
-  std::optional<std::string_view> value;
-};
-
-/// Nothing if there is an option that age does not have, or one without its value.
-std::optional<std::vector<AgeArgument>> parse_as_age(std::span<const char* const> words) {
-  std::vector<AgeArgument> parsed;
-  for (auto next = words.begin(); next != words.end();) {
-    std::string_view word = *next++;
-    if (word == "--") {
-      for (parsed.push_back({'\0', word}); next != words.end();) { parsed.push_back({'\0', *next++}); }
-      break;
-    }
-    if (word.size() < 2 || !word.starts_with('-')) {
-      parsed.push_back({'\0', word});
-      continue;
-    }
-    const std::string_view name = without_dashes(word.substr(0, word.find('=')));
-    const auto* option = std::ranges::find(age_options, name, &AgeOption::long_name);
-    if (option != age_options.end()) {
-      word.remove_prefix(std::min(word.find('='), word.size() - 1) + 1);
-    } else {  // Letters, of which the last may take a value.
-      for (word.remove_prefix(1);; parsed.push_back({option->letter, {}})) {
-        option = std::ranges::find(age_options, word.front(), &AgeOption::letter);
-        if (option == age_options.end()) { return std::nullopt; }
-        word.remove_prefix(1);
-        if (option->has_value || word.empty()) { break; }
-      }
-    }
-    if (option->has_value && word.empty() && next == words.end()) { return std::nullopt; }
-    parsed.push_back({option->letter, {}});
-    if (option->has_value) { parsed.back().value = word.empty() ? *next++ : word; }
-  }
-  return parsed;
-}
-
 }  // namespace
 
 std::optional<std::string> nearest_name(std::string_view word, std::span<const std::string> names) {
@@ -105,29 +45,6 @@ std::optional<std::string> nearest_name(std::string_view word, std::span<const s
     }
   }
   return nearest;
-}
-
-std::optional<std::string> command_for_age_arguments(std::span<const char* const> arguments) {
-  const std::string_view first = arguments.empty() ? "" : arguments.front();
-  const bool has_command = first == "encrypt" || first == "decrypt";
-  const auto parsed = parse_as_age(arguments.subspan(has_command ? 1 : 0));
-  if (!parsed || !(has_command || first.starts_with('-'))) { return std::nullopt; }
-  const auto has = [&](char letter) { return std::ranges::count(*parsed, letter, &AgeArgument::letter) != 0; };
-  const bool decrypts = has('d') || (!has('e') && (has_command ? first == "decrypt" : has('i')));
-  if (decrypts && (has('r') || has('R'))) { return std::nullopt; }
-
-  std::string command = decrypts ? "mdpc decrypt" : "mdpc encrypt";
-  for (const auto& [letter, value] : *parsed) {
-    if (letter == 'd' || letter == 'e' || (decrypts && (letter == 'a' || letter == 'p'))) { continue; }
-    if (letter == 'i' && !decrypts) {  // age then encrypts to the key's public half.
-      command += " -r " + shell_word(std::string{*value} + (value->ends_with(".pub") ? "" : ".pub"));
-      continue;
-    }
-    if (letter != '\0') { command += std::string{" -"} + (letter == 'R' ? 'r' : letter); }
-    // A word beside -p that names no file may be the passphrase itself.
-    if (value) { command += " " + (letter == '\0' && has('p') && !file_exists(*value) ? "FILE" : shell_word(*value)); }
-  }
-  return command;
 }
 
 }  // namespace mdpc::internal::cli

@@ -11,8 +11,4 @@ namespace mdpc::internal::cli {
 /// The name that is fewest slips of the hand from `word`, if any is near it or starts as it does.
 std::optional<std::string> nearest_name(std::string_view word, std::span<const std::string> names);
 
-/// The command that does what these arguments, without the program's name, would have age do. It is printable, and
-/// quoted for a shell. Nothing if they are not age's.
-std::optional<std::string> command_for_age_arguments(std::span<const char* const> arguments);
-
 }  // namespace mdpc::internal::cli

@@ -33,7 +33,7 @@ std::size_t after_marker(std::string_view text) {
 /// Whether some digits decode to the start of a key, or to text in ASCII or UTF-16. The letters of a path do neither.
 bool decodes_to_key_or_text(std::string_view digits) {
   std::array<std::uint8_t, window_digits / 4 * 3> bytes{};
-  sodium_base642bin(bytes.data(), bytes.size(), digits.data(), window_digits, nullptr, nullptr, nullptr,
+  sodium_base642bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, nullptr, nullptr,
                     sodium_base64_VARIANT_ORIGINAL);
   const auto id = read_big_endian<std::uint16_t>(ByteView{bytes}.subspan(1));
   if (bytes[0] == 1 && std::ranges::count(product_suites(), id, &Suite::id) != 0) { return true; }

@@ -31,8 +31,8 @@ Error Base64Decoder::damage(const std::string& cause, std::optional<Mangling> ma
 
 /// For trouble at the '=' that was just peeked at. In quoted-printable a digit comes next, or on the next line.
 Error Base64Decoder::damage_at_padding(const std::string& cause) {
-  Error plain = damage(cause);
-  Error quoted_printable = damage(cause, Mangling::quoted_printable);
+  const Error plain = damage(cause);
+  const Error quoted_printable = damage(cause, Mangling::quoted_printable);
   text_.drop();
   const std::optional<Character> next = text_.peek();
   return next && next->is_digit ? quoted_printable : plain;

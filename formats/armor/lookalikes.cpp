@@ -37,8 +37,8 @@ bool is_comment(std::string_view line) {
   return line.substr(std::min(line.find_first_not_of("\t >\xEF\xBB\xBF\xFE\xFF"), line.size())).starts_with('#');
 }
 
-/// The same lines without zero bytes, which makes UTF-16 legible, and without escaped line ends and comments.
-SecretBytes legible(ByteView bytes) {
+/// Without zero bytes, which makes UTF-16 legible, and with one kind of line end.
+SecretBytes plain_lines(ByteView bytes) {
   SecretBytes lines;
   std::uint8_t previous = 0;
   for (const std::uint8_t byte : bytes) {
@@ -46,7 +46,12 @@ SecretBytes legible(ByteView bytes) {
     if (byte != '\n' || previous != '\r') { lines.push_back(byte == '\r' ? std::uint8_t{'\n'} : byte); }
     previous = byte;
   }
+  return lines;
+}
 
+/// The same lines, plain, and without escaped line ends and comments.
+SecretBytes legible(ByteView bytes) {
+  const SecretBytes lines = plain_lines(bytes);
   SecretBytes result;
   for (std::string_view rest = text_of(lines); !rest.empty(); result.push_back('\n')) {
     std::string_view line = take_until(rest, "\n");
@@ -89,7 +94,7 @@ class Scanner {
       if (has(word, "BEGIN")) { length = block_with_markers(word.find("BEGIN")); }
       if (length == 0 && !word.empty()) { length = foreign_word(word); }
       if (length == 0 && word.size() >= long_word_digits) { length = bare_base64(); }
-      at_ += std::max<std::size_t>({length, word.size(), 1});
+      at_ += word.empty() ? 1 : std::max(length, word.size());
     }
   }
 
@@ -178,8 +183,9 @@ class Scanner {
   }
 
   bool identify_decoded(std::string_view digits) {
-    SecretBytes bytes(std::min(digits.size(), most_decoded_digits) / 4 * 3);
-    sodium_base642bin(bytes.data(), bytes.size(), digits.data(), bytes.size() / 3 * 4, nullptr, nullptr, nullptr,
+    digits = digits.substr(0, std::min(digits.size() / 4 * 4, most_decoded_digits));
+    SecretBytes bytes(digits.size() / 4 * 3);
+    sodium_base642bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, nullptr, nullptr,
                       sodium_base64_VARIANT_ORIGINAL);
     std::vector<Lookalike> inside;
     if (has_file_magic(bytes)) {

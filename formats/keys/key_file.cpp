@@ -61,6 +61,10 @@ StoredKey decode_stored_key(Label label, ByteView bytes) {
 struct Unused {
   std::vector<Error> skipped;
   std::vector<std::uint64_t> secret_key_lines;
+
+  void skip(std::uint64_t line, const std::string& cause) {
+    if (skipped.size() < max_lookalikes) { skipped.push_back(damaged_line(line, cause)); }
+  }
 };
 
 /// Calls `use(label, bytes, reader)` for each block of the wanted kind.
@@ -75,18 +79,16 @@ Unused for_each_key(const Kernels& kernels, ByteView text, std::optional<Comment
   SecretBytes block;
   const auto next_block = [&] {
     const std::optional<Label> label = reader.next_block();
-    if (const auto line = line_of_binary_data(reader.gap()); line && unused.skipped.size() < max_lookalikes) {
-      unused.skipped.push_back(
-          damaged_line(*line, "this is binary data, which may be a key that was decoded or compressed"));
+    if (const auto line = line_of_binary_data(reader.gap())) {
+      unused.skip(*line, "this is binary data, which may be a key that was decoded or compressed");
     }
     return label;
   };
   while (const std::optional<Label> label = next_block()) {
     if (wanted == Wanted::public_keys ? *label != Label::public_key : !is_secret_key(*label)) {
       if (is_secret_key(*label)) { unused.secret_key_lines.push_back(reader.block_line()); }
-      if (*label == Label::unknown && unused.skipped.size() < max_lookalikes) {
-        unused.skipped.push_back(
-            damaged_line(reader.block_line(), "this block's label is mistyped, or is for a later mdpc"));
+      if (*label == Label::unknown) {
+        unused.skip(reader.block_line(), "this block's label is mistyped, or is for a later mdpc");
       }
       other_label = label;
       reader.skip_block();

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,11 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from harness import BUILD, KEYS, run, sample  # noqa: E402
+
+# Under nohup, or a script's `&`, these are ignored. mdpc would respect that, and outlive the tests that send them.
+for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True)

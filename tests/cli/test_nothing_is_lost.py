@@ -158,7 +158,7 @@ def in_mid_write(*arguments, **options):
 def test_a_signal_in_mid_write(number, key):
     Path("out").write_bytes(b"precious")
     before = snapshot()
-    process, _ = in_mid_write("-f", "-o", "out", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    process, _ = in_mid_write("-f", "-o", "out")
     with process:
         assert snapshot() == before
         process.send_signal(number)

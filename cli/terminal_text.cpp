@@ -13,9 +13,8 @@ bool is_unfinished(ByteView bytes) {
 
 [[noreturn]] void refuse_binary() {
   throw Error{Reason::usage,
-              "the decrypted data is binary or has control codes, and is not written to a terminal; use -o FILE or a "
-              "pipe, or -o "
-              "- to write it anyway"};
+              "the decrypted data is binary or has control codes, and is not written to a terminal; "
+              "use -o FILE or a pipe, or -o - to write it anyway"};
 }
 
 }  // namespace

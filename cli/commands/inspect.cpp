@@ -106,10 +106,9 @@ std::vector<Finding> examine(Session& session, const std::string& path, Source& 
   if (has_file_magic(input.peek(8))) { return {describe_ciphertext(session, path, input)}; }
   constexpr std::size_t usual_bytes = 1 << 16;
   const ByteView text = input.peek(input.peek(usual_bytes).size() < usual_bytes ? usual_bytes : max_key_file_bytes + 1);
+  // Only a list of public keys has comments.
   std::vector<Label> labels = labels_in(kernels, text, Comments{false});
-  if (std::ranges::count(labels, Label::public_key) == 0) {
-    labels = labels_in(kernels, text, {});
-  }  // Only a list has comments.
+  if (std::ranges::count(labels, Label::public_key) == 0) { labels = labels_in(kernels, text, {}); }
   if (std::ranges::none_of(labels, is_key) || is_ciphertext(labels.back())) {
     return {describe_ciphertext(session, path, input)};
   }
@@ -127,8 +126,8 @@ std::vector<Finding> examine(Session& session, const std::string& path, Source& 
   if (MemorySource source{text}; std::ranges::count(labels, Label::public_key) != 0) {
     KeyFile<PublicKey> listed = read_public_keys(kernels, source);
     skipped = std::move(listed.skipped);
-    std::erase_if(skipped,
-                  [](const Error& cause) { return cause.reason() == Reason::secret_not_public; });  // See above.
+    // The secret keys have been described, not skipped.
+    std::erase_if(skipped, [](const Error& cause) { return cause.reason() == Reason::secret_not_public; });
     for (const PublicKey& key : listed.keys) {
       findings.push_back(describe_key(path, "public_key", *key.suite, key.fingerprint()));
     }

@@ -1,5 +1,7 @@
 #include "cli/age_habits.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -75,22 +77,17 @@ std::optional<AgeArguments> parse_as_age(std::span<const char* const> words) {
   return parsed;
 }
 
-/// What stands for an argument in our command, with a space before it.
+/// What stands for an argument in our command. It is empty if nothing does.
 std::string translated(const AgeArgument& argument, bool decrypts, bool has_passphrase) {
   const auto& [letter, value] = argument;
-  switch (letter) {
-    case '\0':  // A word beside -p that names no file may be the passphrase itself.
-      return " " + (has_passphrase && !file_exists(*value) ? "FILE" : shell_word(*value));
-    case 'd':
-    case 'e': return "";
-    case 'a':
-    case 'p': return decrypts ? "" : std::string{" -"} + letter;
-    case 'R': return " -r " + shell_word(*value);
-    case 'i':  // age encrypts to the key's public half.
-      if (!decrypts) { return " -r " + shell_word(std::string{*value} + (value->ends_with(".pub") ? "" : ".pub")); }
-      [[fallthrough]];
-    default: return std::string{" -"} + letter + (value ? " " + shell_word(*value) : "");
+  if (letter == '\0') {  // A word beside -p that names no file may be the passphrase itself.
+    return has_passphrase && !file_exists(*value) ? "FILE" : shell_word(*value);
   }
+  if (letter == 'd' || letter == 'e' || (decrypts && (letter == 'a' || letter == 'p'))) { return ""; }
+  if (letter == 'i' && !decrypts) {  // age then encrypts to the key's public half.
+    return fmt::format("-r {}", shell_word(std::string{*value} + (value->ends_with(".pub") ? "" : ".pub")));
+  }
+  return value ? fmt::format("-{} {}", letter == 'R' ? 'r' : letter, shell_word(*value)) : std::string{'-', letter};
 }
 
 }  // namespace
@@ -104,10 +101,11 @@ std::optional<std::string> command_for_age_arguments(std::span<const char* const
   const bool decrypts = has('d') || (!has('e') && (has_command ? first == "decrypt" : has('i')));
   if (decrypts && (has('r') || has('R'))) { return std::nullopt; }
 
-  std::string command = decrypts ? "mdpc decrypt" : "mdpc encrypt";
+  std::vector<std::string> words{"mdpc", decrypts ? "decrypt" : "encrypt"};
   const bool has_passphrase = has('p');
-  for (const AgeArgument& argument : *parsed) { command += translated(argument, decrypts, has_passphrase); }
-  return command;
+  for (const AgeArgument& argument : *parsed) { words.push_back(translated(argument, decrypts, has_passphrase)); }
+  std::erase(words, "");
+  return fmt::format("{}", fmt::join(words, " "));
 }
 
 }  // namespace mdpc::internal::cli

@@ -33,9 +33,8 @@ void Replacement::keep_attributes() {
     if (size < 0 || fsetxattr(staged_.fd(), name.c_str(), value.data(), static_cast<std::size_t>(size), 0) != 0) {
       warn("its attribute " + printable(name) + " could not be kept");
     }
-    if (name == access_list) {
-      fchmod(staged_.fd(), private_mode);
-    }  // The list takes effect with the mode, at the commit.
+    // The list takes effect with the mode, at the commit.
+    if (name == access_list) { fchmod(staged_.fd(), private_mode); }
   }
 }
 

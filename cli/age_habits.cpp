@@ -1,6 +1,6 @@
 #include "cli/age_habits.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "keyring/secret_text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utf8proc.h>
 
 #include "formats/armor/markers.hpp"

@@ -122,8 +122,8 @@ struct Options {
 };
 
 /// What the command would warn of before it encrypts to these keys, such as a suite that is only for study, or a
-/// mangled key that was skipped in their file. Show each
-/// line to the user. It throws if `encrypt` would refuse a key's suite, or so many keys.
+/// mangled key that was skipped in their file. Show each line to the user. It throws if `encrypt` would refuse a key's
+/// suite, or so many keys.
 std::vector<std::string> cautions(const std::vector<PublicKey>& recipients, const Options& options = {});
 
 /// Both read `data` to its end and flush `ciphertext`. After a failure, readers refuse what was written.

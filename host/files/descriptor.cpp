@@ -10,7 +10,11 @@ Descriptor::~Descriptor() {
   errno = code;
 }
 
-bool Descriptor::close() { return ::close(std::exchange(fd_, -1)) == 0 || errno == EINTR; }
+bool Descriptor::close() {
+  const bool closed = ::close(fd_) == 0 || errno == EINTR;
+  fd_ = -1;  // Not sooner, or a signal's handler would take a file that is still open for closed.
+  return closed;
+}
 
 Pipe::Pipe(const std::string& purpose) {
   std::array<int, 2> ends{};

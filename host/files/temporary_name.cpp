@@ -23,7 +23,7 @@ std::string temporary_name_for(const std::string& file_name) {
 
 TemporaryName::~TemporaryName() {
   if (!removal_) { return; }
-  file_ = Descriptor{};
+  if (file_.is_open()) { file_.close(); }
   removal_->undo();
 }
 

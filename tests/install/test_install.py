@@ -63,6 +63,8 @@ def cloned(tmp_path_factory):
     manual = (ROOT / "docs/architecture.md").read_text()
     (example,) = re.findall(r"^```cpp\n(// cli/commands/count.cpp\n.*?)^```", manual, re.MULTILINE | re.DOTALL)
     (place / "source/cli/commands/count.cpp").write_text(example)
+    # Under Make, a longer list of sources counts as new flags, and all that is compiled would be compiled again.
+    in_source(r"find build \( -name '*.o' -o -name '*.gch' \) -exec touch --date tomorrow {} +")
     in_source("cmake --build build --target mdpc && mv build/mdpc ../mdpc-with-count")
 
     shutil.rmtree(place / "source")

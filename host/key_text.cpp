@@ -7,11 +7,11 @@
 #include <string>
 
 #include "core/kem/catalogue.hpp"
+#include "host/text.hpp"
 
 namespace mdpc::internal {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 constexpr std::string_view begin_in_hexadecimal = "2d2d2d2d2d424547494e";
 constexpr std::size_t window_digits = 48;

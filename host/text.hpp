@@ -8,6 +8,8 @@
 
 namespace mdpc::internal {
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
 /// Text from a user, made safe for a terminal: control characters, marks that reorder text and bytes that are not UTF-8
 /// are escaped. It is cut short where a secret key starts, as happens when one is given in place of a file's name.
 std::string printable(std::string_view text);

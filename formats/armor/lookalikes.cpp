@@ -7,13 +7,13 @@
 #include "core/kem/catalogue.hpp"
 #include "formats/armor/mangling.hpp"
 #include "formats/file_magic.hpp"
+#include "host/text.hpp"
 
 namespace mdpc::internal {
 namespace {
 
 using Kind = Lookalike::Kind;
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t long_word_digits = 16;       // Longer than most words of prose.
 constexpr std::size_t least_block_digits = 64;     // More than a fingerprint has, and fewer than any key.
 constexpr std::size_t least_unknown_digits = 800;  // More than a mail's signatures have. A public key has 812 or more.

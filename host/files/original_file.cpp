@@ -7,8 +7,8 @@
 
 namespace mdpc::internal {
 
-/// Poly1305, which is faster than a disk, under a key that never leaves this process. The file may be a secret key, so
-/// the state lies in locked memory.
+/// Poly1305, under a key that never leaves this process. The file may be a secret key, so the state is in locked
+/// memory.
 class OriginalFile::Digest {
  public:
   Digest() {
@@ -37,7 +37,7 @@ class OriginalFile::Digest {
   std::vector<crypto_onetimeauth_state, LockedAllocator<crypto_onetimeauth_state>> state_{1};
 };
 
-OriginalFile::OriginalFile(const std::string& path) : name_{input_name(path)}, digest_{std::make_unique<Digest>()} {
+OriginalFile::OriginalFile(const std::string& path) : name_{input_name(path)} {
   if (path == "-" || names_special_file(path)) {
     throw Error{Reason::usage, "only a plain file can be changed in place", name_};
   }
@@ -45,13 +45,16 @@ OriginalFile::OriginalFile(const std::string& path) : name_{input_name(path)}, d
   std::optional<std::filesystem::path> real = real_path(path);
   if (!real) { throw system_failure(name_, "replace"); }
   place_ = std::move(*real);
+  // A large file's digest takes half as long as copying it, so it is made only where the times may not tell.
+  constexpr std::uint64_t large = std::uint64_t{16} << 20;
+  if (status_.size() <= large || !has_steady_times(place_)) { digest_ = std::make_unique<Digest>(); }
 }
 
 OriginalFile::~OriginalFile() = default;
 
 std::size_t OriginalFile::read(Bytes out) {
   const std::size_t got = file_->read(out);
-  digest_->add(out.first(got));
+  if (digest_) { digest_->add(out.first(got)); }
   return got;
 }
 
@@ -62,6 +65,7 @@ bool OriginalFile::close_and_compare() {
   if (now->shares_contents(status_) && now->modified() == status_.modified() && now->changed() == status_.changed()) {
     return true;
   }
+  if (!digest_) { return false; }
 
   const SecretBytes before = digest_->take();
   file_.emplace(place_);

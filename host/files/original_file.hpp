@@ -34,7 +34,7 @@ class OriginalFile final : public Source {
   std::string name_;
   std::filesystem::path place_;
   FileStatus status_{};
-  std::unique_ptr<Digest> digest_;
+  std::unique_ptr<Digest> digest_;  ///< Null if any new time counts as a change.
 };
 
 }  // namespace mdpc::internal

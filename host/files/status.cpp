@@ -1,5 +1,8 @@
 #include "host/files/status.hpp"
 
+#include <linux/magic.h>
+#include <sys/vfs.h>
+
 #include "host/files/input_file.hpp"
 
 namespace mdpc::internal {
@@ -46,6 +49,13 @@ bool names_special_file(const std::filesystem::path& path) {
 }
 
 bool file_is_missing(const std::filesystem::path& path) { return !file_exists(path) && errno == ENOENT; }
+
+bool has_steady_times(const std::filesystem::path& path) {
+  struct statfs system{};
+  if (statfs(path.c_str(), &system) != 0) { return false; }
+  const auto kind = static_cast<std::uint32_t>(system.f_type);
+  return kind == EXT4_SUPER_MAGIC || kind == XFS_SUPER_MAGIC || kind == BTRFS_SUPER_MAGIC || kind == TMPFS_MAGIC;
+}
 
 std::optional<std::filesystem::path> real_path(const std::filesystem::path& path) {
   std::error_code error;

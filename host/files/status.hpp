@@ -46,6 +46,9 @@ bool names_special_file(const std::filesystem::path& path);  ///< A device, a FI
 /// True only if the system says that there is no such file, and not if it merely refuses to look.
 bool file_is_missing(const std::filesystem::path& path);
 
+/// Whether the path is on one of the common local file systems, where a file's times move only when it is changed.
+bool has_steady_times(const std::filesystem::path& path);
+
 /// The absolute path without links. Nothing, with errno set, if there is none.
 std::optional<std::filesystem::path> real_path(const std::filesystem::path& path);
 

@@ -44,7 +44,10 @@ def test_rclone_keeps_no_plaintext_of_a_failed_run(cache, data):
         wait_until(lambda: os.listdir("disk") == [])
 
 
-def test_rclones_shifting_times_are_no_change(data):
+@pytest.mark.parametrize("repeats", [1, 170])  # Over 16 MiB, only some file systems have their contents compared.
+def test_rclones_shifting_times_are_no_change(repeats, data):
+    data *= repeats
+    Path("data").write_bytes(data)
     with mounted(f"{RCLONE} --vfs-cache-mode writes"):
         assert shell("cp data mount; mdpc encrypt -r key.pub -O mount/data").message == ""
         assert shell("for i in 1 2 3; do mdpc rekey -i key -r key.pub mount/data.mdpc; done").message == ""

@@ -51,6 +51,18 @@ def test_only_new_contents_show_another_writer(change, status):
     assert ("LOCKED" in Path("key").read_text()) == (status == 1)
 
 
+@pytest.mark.parametrize("change, status", [(lambda: None, 0), (lambda: overwrite_a_byte("big"), 1)])
+def test_another_writer_shows_in_a_large_file_too(change, status, key):
+    run("encrypt", "-r", "key.pub", "-o", "big", input=bytes(17 << 20))
+    with Terminal(f"mdpc rekey -i key -r {KEYS}/stranger.key.pub big") as terminal:
+        terminal.expect("[y/N] ")
+        change()
+        before = Path("big").read_bytes()
+        terminal.type("y\n")
+        assert terminal.finish() == status
+    assert (Path("big").read_bytes() == before) == (status == 1)
+
+
 def is_running(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"

@@ -86,7 +86,8 @@ def test_the_command_gets_the_limits_and_signals_that_mdpc_got(key):
     if resource.getrlimit(resource.RLIMIT_CORE)[1] == 0:
         pytest.skip("core dumps cannot be allowed here")
     report = "grep -hE 'core file|SigBlk|SigIgn' /proc/self/limits /proc/self/status"
-    before = "ulimit -Sc 1; trap '' HUP"
+    # AddressSanitizer would lower the limit before mdpc sees it.
+    before = "export ASAN_OPTIONS=disable_coredump=0; ulimit -Sc 1; trap '' HUP"
     through_mdpc = shell(f"{before}; mdpc encrypt -r key.pub --exec -- {report} | mdpc decrypt -i key")
     assert through_mdpc.stdout == shell(f"{before}; {report}").stdout
 

@@ -64,8 +64,9 @@ fuzz() {
   local options=(-max_len=512)
   mkdir -p "$2"
   [[ $1 != armor ]] || { options=(-max_len=4096) && cp tests/vectors/v1/{armor-*,keys/mdpc-80.key*} "$2"; }
-  LLVM_PROFILE_FILE=/dev/null "build/address/tests/fuzz/fuzz_$1" "$2" -timeout=30 -artifact_prefix="$2-" "${options[@]}" \
-    "${@:3}" >"$2.log" 2>&1
+  # AddressSanitizer searches its pool of stack frames at each call, and ever longer as a run goes on. Keep it small.
+  ASAN_OPTIONS=max_uar_stack_size_log=16 LLVM_PROFILE_FILE=/dev/null "build/address/tests/fuzz/fuzz_$1" "$2" -timeout=30 \
+    -artifact_prefix="$2-" "${options[@]}" "${@:3}" >"$2.log" 2>&1
 }
 
 run_fuzzer() {

@@ -17,6 +17,8 @@ declare -ga _mdpc_options=(
   '-s,--suite            suite  keygen bench'
   '-i,--identity         secret pubkey decrypt verify rekey passwd board-import'
   '-r,--recipient        public encrypt rekey'
+  '-C,--name             text   keygen'
+  '--one-line            -      pubkey'
   '-p,--passphrase       -      keygen encrypt'
   '--passphrase-file     file   keygen pubkey encrypt decrypt verify rekey passwd board-import'
   '--new-passphrase-file file   passwd'

@@ -19,6 +19,7 @@ add_library(mdpc_formats STATIC
   file/stanzas.cpp
   keys/key_file.cpp
   keys/key_identity.cpp
+  keys/key_name.cpp
   keys/key_recipient.cpp
   keys/keys.cpp
   message/identity_search.cpp

@@ -17,7 +17,12 @@ class PassphraseSource final : public KeySource {
     if (!recalled_.passphrase) {
       recalled_ = asking_.guard([&] { return passphrases_->recall(); });
     }
-    return {{recalled_.passphrase.get(), std::nullopt, "the passphrase", [this] { return recalled_.secret.doubts(); }}};
+    return {{recalled_.passphrase.get(),
+             std::nullopt,
+             "the passphrase",
+             {},
+             [this] { return recalled_.secret.doubts(); },
+             {}}};
   }
 
  private:

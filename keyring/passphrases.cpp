@@ -1,5 +1,7 @@
 #include "keyring/passphrases.hpp"
 
+#include "formats/keys/key_name.hpp"
+
 namespace mdpc::internal {
 
 std::unique_ptr<Passphrase> Passphrases::choose() {
@@ -12,7 +14,9 @@ Passphrases::Recalled Passphrases::recall(const std::string& prompt) {
   return {std::make_unique<Passphrase>(kernels_, secret.text), std::move(secret)};
 }
 
-SecretKey Passphrases::unlock(const LockedKey& key, const std::string& name) {
+SecretKey Passphrases::unlock(const LockedKey& key, const std::string& file_name) {
+  const std::string name =
+      key.name.empty() ? file_name : fmt::format("{} ({})", file_name, key_title(key.fingerprint, key.name));
   const Recalled recalled = concerning(name, [&] { return recall("Passphrase for " + name); });
   try {
     return key.unlock(*recalled.passphrase);

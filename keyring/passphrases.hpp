@@ -23,8 +23,8 @@ class Passphrases {
   /// The passphrase of an encrypted file.
   Recalled recall() { return recall("Passphrase"); }
 
-  /// Gets a key's passphrase, and uses it. `name` tells a person which key this is.
-  SecretKey unlock(const LockedKey& key, const std::string& name);
+  /// Gets a key's passphrase, and uses it.
+  SecretKey unlock(const LockedKey& key, const std::string& file_name);
 
  private:
   Recalled recall(const std::string& prompt);

@@ -2,6 +2,7 @@
 
 #include "core/kem/catalogue.hpp"
 #include "formats/file/stanzas.hpp"
+#include "formats/keys/key_name.hpp"
 #include "formats/keys/key_recipient.hpp"
 
 namespace mdpc::internal {
@@ -24,7 +25,7 @@ void RecipientList::add(PublicKey key) {
   const Fingerprint fingerprint = key.fingerprint();
   if (fingerprints_.contains(fingerprint)) { return; }
   if (keys_.size() == max_stanzas) { throw Error{Reason::past_limit, "past the limit of 1,024 recipients"}; }
-  prompter_.inform(fmt::format("recipient {} ({})", fingerprint_text(fingerprint), key.suite->name));
+  prompter_.inform(fmt::format("recipient {} ({})", key_title(fingerprint, key.name), key.suite->name));
   fingerprints_.insert(fingerprint);
   keys_.push_back(std::move(key));
 }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "formats/keys/key_recipient.hpp"
 #include "host/files/input_file.hpp"
 #include "keyring/default_key.hpp"
 
@@ -23,7 +24,8 @@ void SecretKeyFiles::load(const std::string& path) {
   auto [keys, skipped] = concerning(file.name(), [&] { return read_secret_keys(context_.kernels, file); });
   warn_of_skipped(context_.prompter, file.name(), skipped);
   for (StoredKey& key : keys) {
-    context_.prompter.inform(fmt::format("key {} from {}", fingerprint_text(fingerprint_of(key)), file.name()));
+    context_.prompter.inform(
+        fmt::format("key {} from {}", key_title(fingerprint_of(key), name_of_key(key)), file.name()));
     keys_.push_back({std::make_unique<KeyIdentity>(context_.kernels, std::move(key), unlock), file.name()});
   }
   if (file.status().is_regular() && file.status().others_can_read()) {
@@ -36,21 +38,26 @@ const std::vector<SecretKeyFiles::Key>& SecretKeyFiles::keys() {
   return keys_;
 }
 
+PublicKey SecretKeyFiles::public_half(const Key& key) const {
+  return concerning(key.file_name, [&] { return key.identity->secret_key().public_key(context_.kernels); });
+}
+
 std::vector<PublicKey> SecretKeyFiles::public_keys() {
   std::vector<PublicKey> halves;
-  for (const Key& key : keys()) {
-    halves.push_back(
-        concerning(key.file_name, [&] { return key.identity->secret_key().public_key(context_.kernels); }));
-  }
+  for (const Key& key : keys()) { halves.push_back(public_half(key)); }
   return halves;
 }
 
 std::vector<OfferedIdentity> SecretKeyFiles::offer() {
   std::vector<OfferedIdentity> offered;
   for (const bool locked : {false, true}) {
-    for (const auto& [identity, file_name] : keys()) {
-      if (identity->is_locked() == locked) {
-        offered.push_back({identity.get(), identity->fingerprint(), file_name, {}});
+    for (const Key& key : keys()) {
+      if (key.identity->is_locked() == locked) {
+        const auto recipient = [this, &key] {
+          return std::make_unique<KeyRecipient>(context_.kernels, public_half(key));
+        };
+        offered.push_back(
+            {key.identity.get(), key.identity->fingerprint(), key.file_name, key.identity->name(), {}, recipient});
       }
     }
   }

@@ -29,6 +29,7 @@ class SecretKeyFiles final : public KeySource {
 
  private:
   void load(const std::string& path);
+  PublicKey public_half(const Key& key) const;
 
   KeyContext context_;
   std::shared_ptr<Passphrases> passphrases_;

@@ -8,6 +8,7 @@
 #include "formats/file/ciphertext.hpp"
 #include "formats/file/payload.hpp"
 #include "formats/keys/key_file.hpp"
+#include "host/text.hpp"
 
 namespace mdpc::internal::cli {
 namespace {
@@ -76,12 +77,16 @@ Finding describe_ciphertext(Session& session, const std::string& path, Source& i
 }
 
 Finding describe_key(const std::string& path, const std::string& kind, const Suite& suite,
-                     const Fingerprint& fingerprint) {
+                     const Fingerprint& fingerprint, const std::string& name) {
   Finding finding{path, kind, true};
   finding.add("suite", fmt::format("{} ({})", suite.name, name_of(suite.standing)));
   finding.add("fingerprint", fingerprint_text(fingerprint));
   finding.json.update(
       {{"suite", suite.name}, {"standing", name_of(suite.standing)}, {"fingerprint", fingerprint_text(fingerprint)}});
+  if (!name.empty()) {
+    finding.add("name", printable(name));
+    finding.json["name"] = name;
+  }
   return finding;
 }
 
@@ -120,7 +125,7 @@ std::vector<Finding> examine(Session& session, const std::string& path, Source& 
     skipped = std::move(secret.skipped);
     for (const StoredKey& key : secret.keys) {
       const char* kind = std::holds_alternative<LockedKey>(key) ? "locked_secret_key" : "secret_key";
-      findings.push_back(describe_key(path, kind, suite_of(key), fingerprint_of(key)));
+      findings.push_back(describe_key(path, kind, suite_of(key), fingerprint_of(key), name_of_key(key)));
     }
   }
   if (MemorySource source{text}; std::ranges::count(labels, Label::public_key) != 0) {
@@ -129,7 +134,7 @@ std::vector<Finding> examine(Session& session, const std::string& path, Source& 
     // The secret keys have been described, not skipped.
     std::erase_if(skipped, [](const Error& cause) { return cause.reason() == Reason::secret_not_public; });
     for (const PublicKey& key : listed.keys) {
-      findings.push_back(describe_key(path, "public_key", *key.suite, key.fingerprint()));
+      findings.push_back(describe_key(path, "public_key", *key.suite, key.fingerprint(), key.name));
     }
   }
   warn_of_skipped(session.prompter(), input_name(path), skipped);

@@ -19,7 +19,7 @@ Error public_half_lost(const Error& cause, const std::string& secret_place, cons
 }
 
 std::string fingerprint_line(const PublicKey& key) {
-  return fmt::format("Fingerprint: {} ({})", fingerprint_text(key.fingerprint()), key.suite->name);
+  return fmt::format("Fingerprint: {} ({})", key_title(key.fingerprint(), key.name), key.suite->name);
 }
 
 /// The secret keys that replacing a file would lose, in words. Nothing if there are none.
@@ -31,7 +31,7 @@ std::optional<std::string> secret_keys_at(const Kernels& kernels, const Destinat
   InputFile file{place.path};
   try {
     const std::vector<StoredKey> keys = read_secret_keys(kernels, file).keys;
-    const std::string first = "the secret key " + fingerprint_text(fingerprint_of(keys.front()));
+    const std::string first = "the secret key " + key_title(fingerprint_of(keys.front()), name_of_key(keys.front()));
     return keys.size() == 1 ? first : fmt::format("{} and {} more", first, keys.size() - 1);
   } catch (const Error&) { return "a secret key"; }
 }
@@ -61,11 +61,12 @@ class KeygenCommand final : public Command {
     syntax.value("-s,--suite", "SUITE", suite_, fmt::format("One of `mdpc suites`; default {}", default_suite().name));
     declare_allow_insecure(syntax, allow_insecure_);
     syntax.value("-o,--output", "KEY", output_, "Write KEY and KEY.pub; - prints the secret key");
+    syntax.value("-C,--name", "NAME", name_, "Write NAME above the key, as a label");
     syntax.flag("-p,--passphrase", passphrase_, "Lock the secret key with a passphrase");
     declare_passphrase_file(syntax, passphrase_file_);
     syntax.flag("-f,--force", force_, "Replace an existing key, and lose what it opens");
     declare_optional_board(syntax, board_, "Make and keep the key");
-    syntax.usage("keygen [-s SUITE] [-o KEY] [-p] [-f]",
+    syntax.usage("keygen [-s SUITE] [-o KEY] [-C NAME] [-p] [-f]",
                  fmt::format("Without -o it makes the default key. On a terminal, -f asks before it replaces a key.\n"
                              "To lock a key that exists, use `mdpc passwd`.\n{}",
                              default_key_note));
@@ -74,6 +75,7 @@ class KeygenCommand final : public Command {
   int run(Session& session) override {
     const Suite& suite = suite_ ? suite_named(*suite_) : default_suite();
     require_allowed(suite, allow_insecure_);
+    if (name_) { refuse_unfit_name(*name_); }
     if (board_.port) {
       generate_on_board(session, suite);
     } else {
@@ -131,7 +133,8 @@ class KeygenCommand final : public Command {
     const std::string place = board.slot_name(slot);
 
     caution_about(session.prompter(), suite);
-    const PublicKey key = board.generate(slot, suite, replace);
+    PublicKey key = board.generate(slot, suite, replace);
+    key.name = name_.value_or("");
     try {
       public_file->write(key_text(session.kernels(), key));
       public_file->commit();
@@ -158,6 +161,7 @@ class KeygenCommand final : public Command {
 
     caution_about(session.prompter(), suite);
     KeyPair pair = KeyPair::generate(session.kernels(), suite);
+    pair.secret_key.name = pair.public_key.name = name_.value_or("");
     const StoredKey stored = wants_passphrase() ? StoredKey{LockedKey::lock(pair.secret_key, *passphrases.choose())}
                                                 : StoredKey{std::move(pair.secret_key)};
     secret_file->write(key_text(session.kernels(), stored));
@@ -178,6 +182,7 @@ class KeygenCommand final : public Command {
   std::optional<std::string> suite_;
   bool allow_insecure_ = false;
   std::optional<std::string> output_;
+  std::optional<std::string> name_;
   bool passphrase_ = false;
   std::optional<std::string> passphrase_file_;
   bool force_ = false;

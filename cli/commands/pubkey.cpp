@@ -9,15 +9,16 @@ class PubkeyCommand final : public Command {
  public:
   void declare(Syntax& syntax) override {
     declare_secret_keys(syntax, keys_);
+    syntax.flag("--one-line", one_line_, "Print each key on one line, for config files and chat");
     syntax.operands(operands_).usage(
-        "pubkey [KEY | -i KEY]",
+        "pubkey [--one-line] [KEY | -i KEY]",
         fmt::format("KEY may be - for standard input. Without it, the default key is used.\n{}", default_key_note));
   }
 
   int run(Session& session) override {
     PublicBytes text;
     for (const PublicKey& key : open_key_files(session, with_key_operand(keys_, operands_, "pubkey"))->public_keys()) {
-      append(text, key_text(session.kernels(), key));
+      append(text, one_line_ ? key_line(session.kernels(), key) : key_text(session.kernels(), key));
     }
     session.print(text, Content::public_key);
     return 0;
@@ -25,6 +26,7 @@ class PubkeyCommand final : public Command {
 
  private:
   KeyChoice keys_;
+  bool one_line_ = false;
   std::vector<std::string> operands_;
 };
 

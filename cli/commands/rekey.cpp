@@ -39,7 +39,7 @@ class LockOutGuard {
               ? fmt::format(
                     "{}: the key that opened it, {} ({}), is not among the new recipients, and will be locked out of "
                     "this and any further file that it opens; to keep it, use --add or give it with -r",
-                    name, opener.name, fingerprint_text(*opener.fingerprint))
+                    name, opener.place, key_title(*opener.fingerprint, opener.name))
               : name + ": the passphrase will no longer open it, or any further file; only the keys of -r will";
       if (!may_ask) { report_warning(loss); }
       may_go_on_[opener.fingerprint] = !may_ask || consents_to(loss, "Really go on?");

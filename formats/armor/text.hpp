@@ -28,6 +28,7 @@ struct Gap {
   ByteView bytes;
   std::uint64_t line;  ///< Its first.
   bool is_utf16;       ///< Whether the input started with such a byte order mark.
+  bool is_big_endian = false;
 };
 
 /// "line N: CAUSE".
@@ -70,7 +71,7 @@ class Text {
   void start_gap();
   void end_gap(std::uint64_t end);
   /// It lasts until the next one is started.
-  Gap gap() const { return {gap_, gap_line_, encoding_ != Encoding::bytes}; }
+  Gap gap() const { return {gap_, gap_line_, encoding_ != Encoding::bytes, encoding_ == Encoding::utf16_big}; }
 
   std::uint64_t line() const { return line_; }
   std::uint64_t offset() const { return buffer_offset_ + static_cast<std::uint64_t>(rest_.data() - buffer_.data()); }

@@ -7,6 +7,7 @@
 #include "formats/armor/writer.hpp"
 #include "host/error.hpp"
 #include "host/streams/memory_stream.hpp"
+#include "host/text.hpp"
 
 namespace mdpc::internal {
 namespace {
@@ -57,8 +58,29 @@ StoredKey decode_stored_key(Label label, ByteView bytes) {
   return label == Label::secret_key ? StoredKey{SecretKey::decode(bytes)} : LockedKey::decode(bytes);
 }
 
-/// The blocks that a reader has not used.
-struct Unused {
+void give_name(StoredKey& key, const std::string& name) {
+  std::visit([&](auto& stored) { stored.name = name; }, key);
+}
+
+SecretBytes block_of(const Kernels& kernels, const StoredKey& key) {
+  const DeadStackWiper wiper;
+  if (const auto* locked = std::get_if<LockedKey>(&key)) {
+    return armor(kernels, Label::locked_secret_key, locked->encode());
+  }
+  return armor(kernels, Label::secret_key, std::get<SecretKey>(key).encode());
+}
+
+SecretBytes below_name(const std::string& name, ByteView block) {
+  const DeadStackWiper wiper;
+  SecretBytes text;
+  if (!name.empty()) { append(text, bytes_of(fmt::format("# {}\n", printable(name)))); }
+  append(text, block);
+  return text;
+}
+
+/// What a reader has met besides the blocks that it has used.
+struct Surroundings {
+  std::vector<std::string> names;  ///< One for each block that it has used.
   std::vector<Error> skipped;
   std::vector<std::uint64_t> secret_key_lines;
 
@@ -69,26 +91,31 @@ struct Unused {
 
 /// Calls `use(label, bytes, reader)` for each block of the wanted kind.
 template <typename Use>
-Unused for_each_key(const Kernels& kernels, ByteView text, std::optional<Comments> comments, Wanted wanted, Use use) {
+Surroundings for_each_key(const Kernels& kernels, ByteView text, std::optional<Comments> comments, Wanted wanted,
+                          Use use) {
   const DeadStackWiper wiper;
   MemorySource memory{text};
   ArmorReader reader{kernels, memory, comments};
-  Unused unused;
+  Surroundings around;
   std::optional<Label> other_label;
-  std::size_t found = 0;
   SecretBytes block;
+  std::string name;
+  bool was_last_used = false;
   const auto next_block = [&] {
     const std::optional<Label> label = reader.next_block();
     if (const auto line = line_of_binary_data(reader.gap())) {
-      unused.skip(*line, "this is binary data, which may be a key that was decoded or compressed");
+      around.skip(*line, "this is binary data, which may be a key that was decoded or compressed");
     }
+    NamesInGap names{reader.gap(), other_label || was_last_used};
+    if (std::exchange(was_last_used, false) && around.names.back().empty()) { around.names.back() = names.of_previous; }
+    name = std::move(names.of_next);
     return label;
   };
   while (const std::optional<Label> label = next_block()) {
     if (wanted == Wanted::public_keys ? *label != Label::public_key : !is_secret_key(*label)) {
-      if (is_secret_key(*label)) { unused.secret_key_lines.push_back(reader.block_line()); }
+      if (is_secret_key(*label)) { around.secret_key_lines.push_back(reader.block_line()); }
       if (*label == Label::unknown) {
-        unused.skip(reader.block_line(), "this block's label is mistyped, or is for a later mdpc");
+        around.skip(reader.block_line(), "this block's label is mistyped, or is for a later mdpc");
       }
       other_label = label;
       reader.skip_block();
@@ -97,18 +124,19 @@ Unused for_each_key(const Kernels& kernels, ByteView text, std::optional<Comment
     block.clear();
     for (ByteView part = reader.decode(); !part.empty(); part = reader.decode()) { append(block, part); }
     try {
-      if (wanted == Wanted::secret_keys && found == max_secret_keys_per_file) {
+      if (wanted == Wanted::secret_keys && around.names.size() == max_secret_keys_per_file) {
         throw Error{Reason::past_limit, "past the limit of 4,096 secret keys in one file"};
       }
       use(*label, ByteView{block}, reader);
     } catch (const Error& error) { throw error.located(fmt::format("line {}", reader.block_line())); }
-    ++found;
+    around.names.push_back(name);
+    was_last_used = true;
   }
-  if (found == 0) { throw explain_absence(wanted, other_label, reader, text); }
+  if (around.names.empty()) { throw explain_absence(wanted, other_label, reader, text); }
   for (const Lookalike& lookalike : reader.lookalikes()) {
-    if (lookalike.kind != Lookalike::Kind::ciphertext) { unused.skipped.push_back(lookalike.cause); }
+    if (lookalike.kind != Lookalike::Kind::ciphertext) { around.skipped.push_back(lookalike.cause); }
   }
-  return unused;
+  return around;
 }
 
 /// The lines of the secret keys in a text whose public halves are among `keys`. None after a damaged one counts.
@@ -134,38 +162,40 @@ KeyFile<PublicKey> read_public_keys(const Kernels& kernels, Source& source) {
   const SecretBytes text = read_key_text(source);
   const Comments comments{is_one_line(text)};
   std::vector<PublicKey> keys;
-  Unused unused = for_each_key(kernels, text, comments, Wanted::public_keys,
-                               [&](Label /*label*/, ByteView bytes, const ArmorReader& /*reader*/) {
-                                 keys.push_back(PublicKey::decode(bytes));
-                               });
+  Surroundings around = for_each_key(kernels, text, comments, Wanted::public_keys,
+                                     [&](Label /*label*/, ByteView bytes, const ArmorReader& /*reader*/) {
+                                       keys.push_back(PublicKey::decode(bytes));
+                                     });
+  for (std::size_t i = 0; i < keys.size(); ++i) { keys[i].name = around.names[i]; }
 
   std::multiset<std::uint64_t> paired;
   std::size_t unpaired = 0;
-  if (!unused.secret_key_lines.empty()) { paired = lines_of_other_halves(kernels, text, comments, keys); }
-  for (const std::uint64_t line : unused.secret_key_lines) {
+  if (!around.secret_key_lines.empty()) { paired = lines_of_other_halves(kernels, text, comments, keys); }
+  for (const std::uint64_t line : around.secret_key_lines) {
     if (paired.extract(line).empty() && unpaired++ < max_lookalikes) {
-      unused.skipped.push_back(
+      around.skipped.push_back(
           damaged_line(line, "this is a secret key, and its public key is not in the file; use its .pub file",
                        Reason::secret_not_public));
     }
   }
-  return {std::move(keys), std::move(unused.skipped)};
+  return {std::move(keys), std::move(around.skipped)};
 }
 
 KeyFile<StoredKey> read_secret_keys(const Kernels& kernels, Source& source) {
   std::vector<StoredKey> keys;
-  Unused unused = for_each_key(kernels, read_key_text(source), {}, Wanted::secret_keys,
-                               [&](Label label, ByteView bytes, const ArmorReader& /*reader*/) {
-                                 keys.push_back(decode_stored_key(label, bytes));
-                               });
-  return {std::move(keys), std::move(unused.skipped)};
+  Surroundings around = for_each_key(kernels, read_key_text(source), {}, Wanted::secret_keys,
+                                     [&](Label label, ByteView bytes, const ArmorReader& /*reader*/) {
+                                       keys.push_back(decode_stored_key(label, bytes));
+                                     });
+  for (std::size_t i = 0; i < keys.size(); ++i) { give_name(keys[i], around.names[i]); }
+  return {std::move(keys), std::move(around.skipped)};
 }
 
 ChangedKeyFile change_secret_keys(const Kernels& kernels, Source& source,
                                   const std::function<StoredKey(StoredKey)>& change) {
   const SecretBytes text = read_key_text(source);
   std::vector<std::pair<StoredKey, std::pair<std::size_t, std::size_t>>> found;  // All is parsed before any change.
-  Unused unused =
+  Surroundings around =
       for_each_key(kernels, text, {}, Wanted::secret_keys, [&](Label label, ByteView bytes, const ArmorReader& reader) {
         found.emplace_back(decode_stored_key(label, bytes), reader.block_extent());
       });
@@ -174,9 +204,11 @@ ChangedKeyFile change_secret_keys(const Kernels& kernels, Source& source,
   const bool big_endian = text_of(text).starts_with("\xFE\xFF");
   SecretBytes changed;
   std::size_t done = 0;
-  for (auto& [key, extent] : found) {
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    auto& [key, extent] = found[i];
+    give_name(key, around.names[i]);
     append(changed, ByteView{text}.subspan(done, extent.first - done));
-    SecretBytes block = key_text(kernels, change(std::move(key)));
+    SecretBytes block = block_of(kernels, change(std::move(key)));
     block.pop_back();  // The old line end is still to come.
     for (const std::uint8_t byte : block) {
       if (big_endian) { changed.push_back(0); }
@@ -186,19 +218,22 @@ ChangedKeyFile change_secret_keys(const Kernels& kernels, Source& source,
     done = extent.second;
   }
   append(changed, ByteView{text}.subspan(done));
-  return {std::move(changed), std::move(unused.skipped)};
+  return {std::move(changed), std::move(around.skipped)};
 }
 
 SecretBytes key_text(const Kernels& kernels, const PublicKey& key) {
-  return armor(kernels, Label::public_key, key.encode());
+  return below_name(key.name, armor(kernels, Label::public_key, key.encode()));
 }
 
 SecretBytes key_text(const Kernels& kernels, const StoredKey& key) {
-  const DeadStackWiper wiper;
-  if (const auto* locked = std::get_if<LockedKey>(&key)) {
-    return armor(kernels, Label::locked_secret_key, locked->encode());
-  }
-  return armor(kernels, Label::secret_key, std::get<SecretKey>(key).encode());
+  return below_name(name_of_key(key), block_of(kernels, key));
+}
+
+SecretBytes key_line(const Kernels& kernels, const PublicKey& key) {
+  SecretBytes line = armor(kernels, Label::public_key, key.encode());
+  std::erase(line, '\n');
+  append(line, bytes_of(key.name.empty() ? "\n" : fmt::format(" # {}\n", printable(key.name))));
+  return line;
 }
 
 }  // namespace mdpc::internal

@@ -4,6 +4,7 @@
 #include <functional>
 #include <variant>
 
+#include "formats/keys/key_name.hpp"
 #include "formats/keys/keys.hpp"
 #include "host/error.hpp"
 #include "host/streams/stream.hpp"
@@ -23,6 +24,10 @@ inline const Suite& suite_of(const StoredKey& key) {
 
 inline Fingerprint fingerprint_of(const StoredKey& key) {
   return std::visit([](const auto& stored) { return stored.fingerprint; }, key);
+}
+
+inline std::string name_of_key(const StoredKey& key) {
+  return std::visit([](const auto& stored) { return stored.name; }, key);
 }
 
 template <typename Key>
@@ -46,7 +51,11 @@ struct ChangedKeyFile {
 ChangedKeyFile change_secret_keys(const Kernels& kernels, Source& source,
                                   const std::function<StoredKey(StoredKey)>& change);
 
+/// A key's block, below its name if it has one.
 SecretBytes key_text(const Kernels& kernels, const PublicKey& key);
 SecretBytes key_text(const Kernels& kernels, const StoredKey& key);
+
+/// The same on one line. The name comes last there, because a '#' in front would make the key a comment.
+SecretBytes key_line(const Kernels& kernels, const PublicKey& key);
 
 }  // namespace mdpc::internal

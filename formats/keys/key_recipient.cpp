@@ -1,6 +1,7 @@
 #include "formats/keys/key_recipient.hpp"
 
 #include "core/base/secret.hpp"
+#include "formats/keys/key_name.hpp"
 #include "formats/message/local_key.hpp"
 #include "host/primitives.hpp"
 
@@ -8,7 +9,7 @@ namespace mdpc::internal {
 
 Error unsafe_public_key(const PublicKey& key) {
   return {Reason::damaged_key, "its X25519 half would keep nothing secret; ask its owner for a new one",
-          "public key " + fingerprint_text(key.fingerprint())};
+          "public key " + key_title(key.fingerprint(), key.name)};
 }
 
 std::unique_ptr<MessageKey> KeyRecipient::encapsulate(Context /*context*/, PublicBytes& out) {

@@ -90,7 +90,7 @@ SecretKey SecretKey::decode(ByteView encoded) {
 SecretBytes SecretKey::encode() const { return encode_key<SecretBytes>(*suite, {fingerprint, seed}); }
 
 PublicKey SecretKey::public_key(const Kernels& kernels) const {
-  PublicKey key{suite, PublicBytes(suite->kem.sizes().public_key)};
+  PublicKey key{suite, PublicBytes(suite->kem.sizes().public_key), name};
   if (!suite->derive_public_key(SuiteScratch{kernels, *suite}.workspace(), key.bytes, seed) ||
       key.fingerprint() != fingerprint) {
     refuse_key("the secret key is malformed: its fingerprint is not that of its seed");
@@ -112,14 +112,14 @@ LockedKey LockedKey::decode(ByteView encoded) {
 PublicBytes LockedKey::encode() const { return encode_key<PublicBytes>(*suite, {fingerprint, message}); }
 
 LockedKey LockedKey::lock(const SecretKey& key, Passphrase& passphrase) {
-  return {key.suite, key.fingerprint, seal_short_message(passphrase, Context::locked_key, key.seed)};
+  return {key.suite, key.fingerprint, seal_short_message(passphrase, Context::locked_key, key.seed), key.name};
 }
 
 SecretKey LockedKey::unlock(Passphrase& passphrase) const {
   std::optional<OpenedStart> opened = passphrase.open_start(Context::locked_key, message);
   if (!opened) { throw Error{Reason::wrong_passphrase, "wrong passphrase for this key"}; }
   if (opened->piece.size() != seed_bytes) { refuse_key("the locked key is malformed: it holds no 32-byte seed"); }
-  return {suite, fingerprint, std::move(opened->piece)};
+  return {suite, fingerprint, std::move(opened->piece), name};
 }
 
 KeyPair KeyPair::generate(const Kernels& kernels, const Suite& suite) {

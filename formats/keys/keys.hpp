@@ -1,4 +1,5 @@
 // Keys and their encodings. docs/formats.md, "Keys", defines the bytes. Decoders throw an Error on any other bytes.
+// A key's name is no part of its encoding: see key_name.hpp.
 #pragma once
 
 #include <string>
@@ -12,19 +13,21 @@ std::string fingerprint_text(const Fingerprint& fingerprint);
 
 struct PublicKey {
   const Suite* suite;
-  PublicBytes bytes;  ///< The suite's public key.
+  PublicBytes bytes;      ///< The suite's public key.
+  std::string name = {};  // NOLINT(readability-redundant-member-init): most keys have none.
 
   static PublicKey decode(ByteView encoded);
   PublicBytes encode() const;
 
   Fingerprint fingerprint() const { return suite->fingerprint(bytes); }
-  bool operator==(const PublicKey&) const = default;
+  bool operator==(const PublicKey& other) const { return suite == other.suite && bytes == other.bytes; }
 };
 
 struct SecretKey {
   const Suite* suite;
   Fingerprint fingerprint;
   SecretBytes seed;
+  std::string name = {};  // NOLINT(readability-redundant-member-init): most keys have none.
 
   static SecretKey decode(ByteView encoded);
   SecretBytes encode() const;
@@ -36,7 +39,8 @@ struct SecretKey {
 struct LockedKey {
   const Suite* suite;
   Fingerprint fingerprint;
-  PublicBytes message;  ///< The seed, sealed with a passphrase.
+  PublicBytes message;    ///< The seed, sealed with a passphrase.
+  std::string name = {};  // NOLINT(readability-redundant-member-init): most keys have none.
 
   static LockedKey decode(ByteView encoded);
   PublicBytes encode() const;

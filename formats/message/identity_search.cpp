@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/keys/keys.hpp"
+#include "formats/keys/key_name.hpp"
 
 namespace mdpc::internal {
 
@@ -28,7 +28,8 @@ Error IdentitySearch::failure(const Error& cause) const {
   for (const OfferedIdentity& tried : tried_) {
     if (tried.doubts) { error = error.with_remark(tried.doubts()); }
     if (tried.fingerprint && keys++ < most_named) {
-      names += fmt::format("{}{} ({})", keys == 1 ? "Tried: " : ", ", tried.name, fingerprint_text(*tried.fingerprint));
+      names += fmt::format("{}{} ({})", keys == 1 ? "Tried: " : ", ", tried.place,
+                           key_title(*tried.fingerprint, tried.name));
     }
   }
   if (keys > most_named) { names += fmt::format(" and {} more", keys - most_named); }

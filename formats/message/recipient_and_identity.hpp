@@ -45,8 +45,11 @@ class Identity {
 struct OfferedIdentity {
   Identity* identity = nullptr;            ///< It lives as long as whatever offers it.
   std::optional<Fingerprint> fingerprint;  ///< A passphrase has none.
-  std::string name;                        ///< Already printable: a file, or a board's slot.
+  std::string place;                       ///< Already printable: a file, or a board's slot.
+  std::string name;                        ///< The key's, if it has one.
   std::function<std::string()> doubts;     ///< If set, a remark on its secret, for when it does not fit.
+  /// Makes a recipient whose messages it opens. That needs nothing else to live.
+  std::function<std::unique_ptr<Recipient>()> recipient;
 };
 
 /// Tries an identity, and says whether it fits.
@@ -60,7 +63,7 @@ using FindIdentities = std::function<void(std::span<const std::uint16_t> suite_i
 inline FindIdentities among(std::vector<Identity*> identities) {
   return [identities = std::move(identities)](std::span<const std::uint16_t> /*suite_ids*/, const TryIdentity& fits) {
     for (Identity* identity : identities) {
-      if (fits({identity, std::nullopt, {}, {}})) { return; }
+      if (fits({identity, std::nullopt, {}, {}, {}, {}})) { return; }
     }
   };
 }

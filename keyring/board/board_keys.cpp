@@ -1,5 +1,7 @@
 #include "keyring/board/board_keys.hpp"
 
+#include "formats/keys/key_recipient.hpp"
+
 namespace mdpc::internal {
 namespace {
 
@@ -75,7 +77,10 @@ std::vector<OfferedIdentity> BoardKeys::offer() {
   Board& board = connection_.board();
   for (const SlotInfo& key : slot_ ? std::vector{board.describe_key(*slot_)} : board.keys()) {
     identities_.push_back(std::make_unique<BoardIdentity>(connection_, key));
-    offered_.push_back({identities_.back().get(), key.fingerprint, board.slot_name(key.slot), {}});
+    const auto recipient = [this, slot = key.slot] {
+      return std::make_unique<KeyRecipient>(kernels_, connection_.board().public_key(slot));
+    };
+    offered_.push_back({identities_.back().get(), key.fingerprint, board.slot_name(key.slot), {}, {}, recipient});
   }
   if (offered_.empty()) { throw Error{Reason::no_match, "the board holds no key", board.name()}; }
   return offered_;

@@ -11,11 +11,12 @@ namespace mdpc::internal {
 class BoardKeys final : public KeySource {
  public:
   BoardKeys(KeyContext context, const BoardChoice& choice, BoardUse use)
-      : connection_{context, choice, use}, slot_{choice.slot} {}
+      : kernels_{context.kernels}, connection_{context, choice, use}, slot_{choice.slot} {}
 
   std::vector<OfferedIdentity> offer() override;
 
  private:
+  const Kernels& kernels_;
   BoardConnection connection_;
   std::optional<unsigned> slot_;
   std::vector<std::unique_ptr<Identity>> identities_;

@@ -64,9 +64,9 @@ TEST_CASE("identities come with their names, plain keys first, and nobody is ask
   keyring.add(std::make_unique<PassphraseSource>(setting.passphrases));
   const std::vector<OfferedIdentity> offered = identities_for(keyring, {});
   REQUIRE(offered.size() == 2);
-  CHECK(offered[0].name.ends_with("mdpc-80.key"));
+  CHECK(offered[0].place.ends_with("mdpc-80.key"));
   CHECK(offered[0].identity->suite_id() == find_suite("mdpc-80")->id);
-  CHECK(offered[1].name.ends_with("locked.key"));
+  CHECK(offered[1].place.ends_with("locked.key"));
   CHECK(offered[0].fingerprint.value() != offered[1].fingerprint.value());
   CHECK(setting.person.questions == 0);
 }

@@ -38,7 +38,7 @@ bool agree_to_lose_key(Prompter& prompter, Board& board, unsigned slot, const st
   const std::string loss =
       fmt::format("{}: slot {} holds the {} key {}. Without a backup, all that it opens will be lost", board.name(),
                   slot, suite_name(key->suite_id), fingerprint_text(key->fingerprint));
-  if (force == Force::none && !prompter.can_ask()) {
+  if (force == Force::none && !prompter.has_person()) {
     throw Error{Reason::io, fmt::format("{}; use -f to {} it", loss, verb)};
   }
   const std::string question = fmt::format("Really {} it?", verb);

@@ -41,7 +41,7 @@ InputsToOutputs::InputsToOutputs(Session& session, const FileOptions& options)
 
 int InputsToOutputs::run_on_command(const Job& job) const {
   const auto output = session_.open_output(options_.output.value_or("-"), job.content, options_.force);
-  ChildOutput child{inputs_};
+  ChildOutput child{inputs_, "the ciphertext was not finished"};
   Progress progress{std::span<const std::string>{}};
   if (!output->is_terminal()) { progress.watch(child.pipe()); }
   const int status = job.convert(engine_, *output, child, child.pipe());

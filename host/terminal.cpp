@@ -121,6 +121,10 @@ bool confirm_on_terminal(const std::string& question) {
   return answer == "y\n" || answer == "Y\n" || answer == "yes\n";
 }
 
+void show_on_terminal(const std::string& label, ByteView secret) {
+  write_all(wait_for_turn().get(), std::array{bytes_of(label), secret, bytes_of("\n")}, terminal_name);
+}
+
 SecretBytes ask_terminal_for_secret(const std::string& prompt) {
   const Descriptor terminal = open_terminal();
   if (!terminal.is_open()) { throw system_failure(terminal_name, "open"); }

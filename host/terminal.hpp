@@ -14,6 +14,9 @@ bool is_in_foreground();
 /// One line, typed without echo. The echo comes back however the process ends or is suspended.
 SecretBytes ask_terminal_for_secret(const std::string& prompt);
 
+/// Writes one line there, and nowhere else, so that no log gets it.
+void show_on_terminal(const std::string& label, ByteView secret);
+
 /// True only for a clear yes.
 bool confirm_on_terminal(const std::string& question);
 

@@ -6,12 +6,14 @@ add_library(mdpc_keyring STATIC
   board/link.cpp
   default_key.cpp
   keyring.cpp
+  made_up_passphrase.cpp
   passphrases.cpp
   public_key_files.cpp
   recipients.cpp
   secret_file.cpp
   secret_input.cpp
   secret_key_files.cpp
-  secret_text.cpp)
+  secret_text.cpp
+  terminal_prompter.cpp)
 target_link_libraries(mdpc_keyring PUBLIC mdpc_formats PRIVATE mdpc_utf8proc)
 mdpc_precompile_headers(mdpc_keyring <filesystem> <fmt/format.h>)

@@ -14,7 +14,7 @@ Keyring::Keyring(KeyContext context, const KeyChoice& choice, BoardUse use) {
     add(std::make_unique<SecretKeyFiles>(context, choice.key_files, passphrases));
   }
   if (board) { add(std::move(board)); }
-  add(std::make_unique<PassphraseSource>(passphrases));
+  add(std::make_unique<PassphraseSource>(context.kernels, passphrases));
 }
 
 void Keyring::offer(std::span<const std::uint16_t> suite_ids, const TryIdentity& fits) {

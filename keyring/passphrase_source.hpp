@@ -6,28 +6,45 @@
 
 namespace mdpc::internal {
 
-/// It gets the passphrase once, however many files follow.
-class PassphraseSource final : public KeySource {
+/// It gets the passphrase for the first file that has one, and keeps it, right or wrong, however many files follow.
+class PassphraseSource final : public KeySource, private Identity {
  public:
-  explicit PassphraseSource(std::shared_ptr<Passphrases> passphrases) : passphrases_{std::move(passphrases)} {}
+  PassphraseSource(const Kernels& kernels, std::shared_ptr<Passphrases> passphrases)
+      : kernels_{kernels}, passphrases_{std::move(passphrases)} {}
 
   bool offers_symmetric() const override { return true; }
 
   std::vector<OfferedIdentity> offer() override {
-    if (!recalled_.passphrase) {
-      recalled_ = asking_.guard([&] { return passphrases_->recall(); });
-    }
-    return {{recalled_.passphrase.get(),
+    return {{this,
              std::nullopt,
              "the passphrase",
              {},
-             [this] { return recalled_.secret.doubts(); },
-             {}}};
+             [this] { return secret_ ? secret_->doubts() : ""; },
+             [this] { return std::make_unique<Passphrase>(kernels_, secret_.value().text); }}};
   }
 
  private:
+  std::uint16_t suite_id() const override { return Passphrase::id; }
+  std::unique_ptr<MessageKey> open_raw(ByteView /*start*/) override { return nullptr; }  // The suite has none.
+
+  std::optional<SecretBytes> unwrap(ByteView stanza) override {
+    if (secret_) { return Passphrase{kernels_, secret_->text}.unwrap(stanza); }
+    std::optional<SecretBytes> data;
+    std::exception_ptr of_this_file;  // Such as costs that there is no memory for. Other files may still open.
+    const auto ends_asking = [&](Passphrase& passphrase) {
+      try {
+        data = passphrase.unwrap(stanza);
+      } catch (const Error&) { of_this_file = std::current_exception(); }
+      return data || of_this_file;
+    };
+    secret_ = asking_.guard([&] { return passphrases_->recall("Passphrase", ends_asking); });
+    if (of_this_file) { std::rethrow_exception(of_this_file); }
+    return data;
+  }
+
+  const Kernels& kernels_;
   std::shared_ptr<Passphrases> passphrases_;
-  Passphrases::Recalled recalled_;
+  std::optional<RecalledSecret> secret_;
   StickyFailure asking_;
 };
 

@@ -6,7 +6,7 @@
 
 namespace mdpc::internal {
 
-/// All text that it is given is already printable, and holds no secret.
+/// All text that it is given is already printable, and no string holds a secret.
 class Prompter {
  public:
   Prompter() = default;
@@ -14,14 +14,23 @@ class Prompter {
   Prompter& operator=(const Prompter&) = delete;
   virtual ~Prompter() = default;
 
-  /// Whether anyone is there to answer. If not, the next two are never called.
+  /// Whether anyone is there to answer. If not, the next is never called.
   virtual bool can_ask() = 0;
 
   /// One line, which is not shown. `prompt` is like "Passphrase for KEY".
   virtual SecretBytes ask_secret(const std::string& prompt) = 0;
 
+  /// Whether that answer would come from another program, which may give the same one to every question.
+  virtual bool asks_program() { return false; }
+
+  /// Whether a person is reading along right now. If not, the next two are never called.
+  virtual bool has_person() = 0;
+
   /// True only for a clear yes.
   virtual bool confirm(const std::string& question) = 0;
+
+  /// Shows a secret to that person alone. It throws if it cannot.
+  virtual void reveal(const std::string& label, ByteView secret) = 0;
 
   /// Tells of a problem that does not stop the work.
   virtual void warn(const Error& problem) = 0;
@@ -40,7 +49,9 @@ class UnattendedPrompter : public Prompter {
  public:
   bool can_ask() override { return false; }
   SecretBytes ask_secret(const std::string& /*prompt*/) override { return {}; }
+  bool has_person() override { return false; }
   bool confirm(const std::string& /*question*/) override { return false; }
+  void reveal(const std::string& /*label*/, ByteView /*secret*/) override { throw std::logic_error{"nobody is there"}; }
   void warn(const Error& problem) override { warnings_.push_back(problem); }
   void inform(const std::string& /*detail*/) override {}
 

@@ -8,8 +8,6 @@
 namespace mdpc::internal {
 namespace {
 
-constexpr std::size_t max_line_bytes = 65536;
-
 void check_length(std::size_t length) {
   if (length > max_line_bytes) { throw Error{Reason::past_limit, "its first line is past the limit of 64 KiB"}; }
 }
@@ -57,6 +55,18 @@ void decode_unmarked_utf16(SecretBytes& line) {
   line = line_of_utf16(units, big_endian);
 }
 
+FurtherLines further_lines(InputFile& file) {
+  SecretBytes rest(4096);
+  rest.resize(file.glimpse(rest));
+  std::erase(rest, 0);
+  if (mentions_begin(rest) || text_of(rest).find("AGE-SECRET-KEY-") != std::string_view::npos) {
+    return FurtherLines::key;
+  }
+  return text_of(rest).find_first_not_of("\t\n\r ") == std::string_view::npos ? FurtherLines::none : FurtherLines::text;
+}
+
+}  // namespace
+
 SecretBytes first_line(Source& file) {
   Lookahead input{file};
   const auto skip_mark = [&](std::string_view mark) {
@@ -76,18 +86,6 @@ SecretBytes first_line(Source& file) {
   if (text_of(line).ends_with('\r')) { line.pop_back(); }
   return line;
 }
-
-FurtherLines further_lines(InputFile& file) {
-  SecretBytes rest(4096);
-  rest.resize(file.glimpse(rest));
-  std::erase(rest, 0);
-  if (mentions_begin(rest) || text_of(rest).find("AGE-SECRET-KEY-") != std::string_view::npos) {
-    return FurtherLines::key;
-  }
-  return text_of(rest).find_first_not_of("\t\n\r ") == std::string_view::npos ? FurtherLines::none : FurtherLines::text;
-}
-
-}  // namespace
 
 SecretLine read_first_line(const std::string& path) {
   InputFile file{path};

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/files/input_file.hpp"
+#include "keyring/made_up_passphrase.hpp"
 
 namespace mdpc::internal {
 
@@ -14,7 +15,11 @@ SecretInput::SecretInput(KeyContext context, std::string noun, std::optional<std
 SecretLine SecretInput::read(const std::string& prompt, const Error& unattended) {
   if (!path_) {
     if (!prompter_.can_ask()) { throw Error{unattended}; }
-    return {prompter_.ask_secret(prompt), FurtherLines::none};
+    try {
+      return {prompter_.ask_secret(prompt), FurtherLines::none};
+    } catch (const Error& error) {  // No answer counts as nobody to ask.
+      throw error.reason() == Reason::no_answer ? Error{general_reason(unattended.failure()), error.what()} : error;
+    }
   }
   const DeadStackWiper wiper;
   if (!first_line_) { first_line_ = read_first_line(*path_); }
@@ -27,7 +32,19 @@ RecalledSecret SecretInput::recall(const std::string& prompt, const Error& unatt
 }
 
 SecretBytes SecretInput::choose(const Error& unattended) {
-  SecretLine line = read("New " + noun_, unattended);
+  return accept_new(read("New " + noun_, unattended), unattended);
+}
+
+SecretBytes SecretInput::choose_or_make_up(const Error& unattended) {
+  if (!is_typed()) { return choose(unattended); }
+  SecretLine line = read("Leave it empty, and a strong one is made up for you.\nNew " + noun_, unattended);
+  if (!line.text.empty()) { return accept_new(std::move(line), unattended); }
+  SecretBytes made_up = make_up_passphrase();
+  prompter_.reveal("Write this down, because nothing else opens the file: ", made_up);
+  return made_up;
+}
+
+SecretBytes SecretInput::accept_new(SecretLine line, const Error& unattended) {
   const std::string file_name = path_ ? input_name(*path_) : "";
   if (line.text.empty()) {
     const char* const cause = path_ ? "its first line is empty, and a {} must not be" : "a {} must not be empty";
@@ -41,7 +58,7 @@ SecretBytes SecretInput::choose(const Error& unattended) {
   }
   if (path_) { return std::move(line.text); }
 
-  const SecretBytes again = prompter_.ask_secret("Repeat the " + noun_);
+  const SecretBytes again = read("Repeat the " + noun_, unattended).text;
   if (line.text.size() != again.size() || !Mask::if_same(line.text, again).declassify("the user is told")) {
     throw Error{Reason::usage, fmt::format("the two {}s differ; nothing was changed", noun_)};
   }

@@ -18,11 +18,19 @@ class SecretInput {
   /// A new secret, which a person types twice. It refuses an empty or unfit one, and warns of an odd one.
   SecretBytes choose(const Error& unattended);
 
+  /// The same, but a person who enters nothing is shown one that has been made up.
+  SecretBytes choose_or_make_up(const Error& unattended);
+
+  /// Whether a person types it, and whether a program answers in their place. Neither holds if it has a file.
+  bool is_typed() const { return !path_ && prompter_.has_person(); }
+  bool is_from_program() const { return !path_ && prompter_.asks_program(); }
+
   /// Wipes what was read from the file. If it is needed again, so is the file.
   void forget() { first_line_.reset(); }
 
  private:
   SecretLine read(const std::string& prompt, const Error& unattended);
+  SecretBytes accept_new(SecretLine line, const Error& unattended);
 
   Prompter& prompter_;
   std::string noun_;

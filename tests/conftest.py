@@ -23,7 +23,9 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{BUILD}:{os.environ['PATH']}")
     for sanitizer in ("ASAN", "UBSAN", "TSAN"):  # A finding must not look like one of mdpc's own statuses.
         monkeypatch.setenv(f"{sanitizer}_OPTIONS", "exitcode=99:verify_asan_link_order=0")
-    for name in ("XDG_CONFIG_HOME", "MDPC_KEY", "MDPC_KERNELS", "MDPC_DEVICE"):
+    for name in ("KEY", "KERNELS", "DEVICE", "ASKPASS", "SECRET_KEY"):
+        monkeypatch.delenv(f"MDPC_{name}", raising=False)
+    for name in ("XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)
     os.umask(0o022)
 

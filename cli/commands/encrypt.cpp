@@ -16,7 +16,7 @@ class EncryptCommand final : public Command {
   void declare(Syntax& syntax) override {
     syntax.values("-r,--recipient", "PUBKEY", recipients_, "A file of public keys, or a key's text; may be repeated");
     declare_allow_insecure(syntax, allow_insecure_);
-    syntax.flag("-p,--passphrase", passphrase_, "Encrypt to a passphrase instead");
+    syntax.flag("-p,--passphrase", passphrase_, "Encrypt to a passphrase instead; it offers to make one up");
     declare_passphrase_file(syntax, passphrase_file_);
     syntax.flag("-a,--armor", form_.armored, "Write text, for mail and chat");
     syntax.flag("--raw", form_.raw, "Write the paper's bare message, for one key");
@@ -44,12 +44,12 @@ class EncryptCommand final : public Command {
     if (!wants_passphrase()) {
       recipients = key_recipients(session, connection);
     } else if (files_.auto_name || files_.exec) {
-      recipients.add(passphrases.choose());
+      recipients.add(passphrases.choose_for_file());
     }
 
     const auto convert = [&](const Engine& engine, Output& output, Source& input, const InputFile& file) {
       // For a single file the question waits until the input and the output are known to be good.
-      if (recipients.all().empty()) { recipients.add(passphrases.choose()); }
+      if (recipients.all().empty()) { recipients.add(passphrases.choose_for_file()); }
       const ReplacedCiphertext old{engine.kernels, output};
       old.warn_of_lost_recipients(recipients.all(), recipients_.empty() && !wants_passphrase() && !board_.port);
       encrypt(engine, output, input, recipients.all(), form_);

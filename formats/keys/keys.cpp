@@ -115,11 +115,17 @@ LockedKey LockedKey::lock(const SecretKey& key, Passphrase& passphrase) {
   return {key.suite, key.fingerprint, seal_short_message(passphrase, Context::locked_key, key.seed), key.name};
 }
 
-SecretKey LockedKey::unlock(Passphrase& passphrase) const {
+std::optional<SecretKey> LockedKey::try_unlock(Passphrase& passphrase) const {
   std::optional<OpenedStart> opened = passphrase.open_start(Context::locked_key, message);
-  if (!opened) { throw Error{Reason::wrong_passphrase, "wrong passphrase for this key"}; }
+  if (!opened) { return std::nullopt; }
   if (opened->piece.size() != seed_bytes) { refuse_key("the locked key is malformed: it holds no 32-byte seed"); }
-  return {suite, fingerprint, std::move(opened->piece), name};
+  return SecretKey{suite, fingerprint, std::move(opened->piece), name};
+}
+
+SecretKey LockedKey::unlock(Passphrase& passphrase) const {
+  std::optional<SecretKey> key = try_unlock(passphrase);
+  if (!key) { throw wrong_passphrase(); }
+  return std::move(*key);
 }
 
 KeyPair KeyPair::generate(const Kernels& kernels, const Suite& suite) {

@@ -47,8 +47,10 @@ struct LockedKey {
 
   static LockedKey lock(const SecretKey& key, Passphrase& passphrase);
 
-  /// Throws Reason::wrong_passphrase.
+  /// For a wrong passphrase the first gives nothing, and the second throws the third.
+  std::optional<SecretKey> try_unlock(Passphrase& passphrase) const;
   SecretKey unlock(Passphrase& passphrase) const;
+  static Error wrong_passphrase() { return {Reason::wrong_passphrase, "wrong passphrase for this key"}; }
 };
 
 struct KeyPair {

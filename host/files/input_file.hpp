@@ -21,6 +21,7 @@ class InputFile final : public Source {
   const std::string& name() const { return name_; }
   const FileStatus& status() const { return status_; }
   bool is_terminal() const;
+  int descriptor() const { return file_.get(); }
 
   /// Of those that were read or jumped over.
   std::uint64_t bytes_taken() const { return bytes_taken_; }

@@ -23,6 +23,10 @@ struct BoardInfo {
   std::string platform_name() const;
 };
 
+/// A PIN that nobody has typed or named for this run may be wrong every time. So it is not sent once a board has only
+/// so many tries left before it erases its keys.
+inline constexpr unsigned reserved_pin_tries = 3;
+
 struct SlotInfo {
   unsigned slot;
   std::uint16_t suite_id;

@@ -50,9 +50,9 @@ def start(*arguments, **options):
     return subprocess.Popen([*EMULATOR, MDPC, *arguments], start_new_session=True, **options)
 
 
-def shell(script, status=0):
+def shell(commands, status=0):
     result = subprocess.run(
-        ["bash", "-o", "pipefail", "-ec", script],
+        ["bash", "-o", "pipefail", "-ec", commands],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         timeout=PATIENCE,
@@ -61,6 +61,14 @@ def shell(script, status=0):
     result.message = result.stderr.decode()
     assert result.returncode == status, result.message
     return result
+
+
+def script(name, text):
+    """Writes a shell script, and returns its whole path."""
+    path = Path(name).resolve()
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+    return str(path)
 
 
 def wait_until(condition):

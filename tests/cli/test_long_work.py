@@ -36,7 +36,8 @@ def test_a_locked_key_is_asked_for_once(answer, status):
     )
     run("encrypt", "-r", "key.pub", "-O", *make_files(3))
     with Terminal(f"mdpc decrypt -i {KEYS}/locked.key -fO *.mdpc") as terminal:
-        terminal.answer("Passphrase for ", answer)
+        for _ in range(1 if status == 0 else 3):
+            terminal.answer("Passphrase for ", answer)
         assert terminal.finish() == status
     assert [f"f{i}.mdpc: ".encode() in terminal.screen for i in range(3)] == [status != 0] * 3
 

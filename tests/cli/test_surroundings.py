@@ -44,7 +44,7 @@ def test_files_without_a_true_size_draw_none(key):
 def test_only_new_contents_show_another_writer(change, status):
     Path("key").write_bytes(b"# Mine\n" + (KEYS / "locked.key").read_bytes())
     with Terminal("mdpc passwd --remove key") as terminal:
-        terminal.expect("Passphrase for key: ")
+        terminal.expect('"Mine"): ')
         change()
         terminal.type("café au lait\n")
         assert terminal.finish() == status

@@ -14,7 +14,7 @@
 namespace mdpc::internal::test {
 namespace {
 
-class OneAnswer final : public Prompter {
+class OneAnswer final : public UnattendedPrompter {
  public:
   explicit OneAnswer(ByteView answer) : answer_{answer} {}
 
@@ -23,9 +23,7 @@ class OneAnswer final : public Prompter {
     std::cerr << "asked: " << prompt << '\n';
     return {answer_.begin(), answer_.end()};
   }
-  bool confirm(const std::string& /*question*/) override { return false; }
   void warn(const Error& problem) override { std::cerr << "warned: " << problem.what() << '\n'; }
-  void inform(const std::string& /*detail*/) override {}
 
  private:
   ByteView answer_;

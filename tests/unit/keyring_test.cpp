@@ -1,8 +1,11 @@
 // The keyring's rules for its sources, and the text that it reads. tests/keyring/ has real files and a board.
 #include "keyring/keyring.hpp"
 
+#include <bit>
+
 #include "core/kem/catalogue.hpp"
 #include "host/text.hpp"
+#include "keyring/made_up_passphrase.hpp"
 #include "keyring/passphrase_source.hpp"
 #include "keyring/secret_key_files.hpp"
 #include "tests/unit/support.hpp"
@@ -61,7 +64,7 @@ TEST_CASE("identities come with their names, plain keys first, and nobody is ask
   Setting setting;
   Keyring keyring;
   keyring.add(setting.locked_then_plain());
-  keyring.add(std::make_unique<PassphraseSource>(setting.passphrases));
+  keyring.add(std::make_unique<PassphraseSource>(fastest(), setting.passphrases));
   const std::vector<OfferedIdentity> offered = identities_for(keyring, {});
   REQUIRE(offered.size() == 2);
   CHECK(offered[0].place.ends_with("mdpc-80.key"));
@@ -89,12 +92,25 @@ TEST_CASE("a passphrase is asked for once, even in vain, and no key is looked fo
   setting.person.answer = GENERATE("", "open");
   Keyring keyring;
   keyring.add(std::make_unique<FailingSource>(Reason::no_board));
-  keyring.add(std::make_unique<PassphraseSource>(setting.passphrases));
+  keyring.add(std::make_unique<PassphraseSource>(fastest(), setting.passphrases));
+  Passphrase right{fastest(), bytes_of("open"), {1, 8}};
+  const PublicBytes stanza = seal_short_message(right, Context::stanza, bytes_of("key"));
   for (int files = 0; files < 3; ++files) {
-    CHECK(outcome_of([&] { identities_for(keyring, for_passphrase); }) ==
+    CHECK(outcome_of([&] { identities_for(keyring, for_passphrase).at(0).identity->unwrap(stanza).value(); }) ==
           (setting.person.answer.empty() ? "2: nothing was entered" : "ok"));
   }
   CHECK(setting.person.questions == 1);
+}
+
+TEST_CASE("each place in a made-up passphrase takes every one of its letters", "[keyring]") {
+  std::vector<std::set<std::uint8_t>> seen(make_up_passphrase().size());
+  for (int round = 0; round < 1000; ++round) {  // The chance of missing one is below 2^-80.
+    const SecretBytes text = make_up_passphrase();
+    for (std::size_t i = 0; i < text.size(); ++i) { seen.at(i).insert(text[i]); }
+  }
+  int bits = 0;
+  for (const auto& letters : seen) { bits += static_cast<int>(std::bit_width(letters.size())) - 1; }
+  CHECK(bits == 128);
 }
 
 TEST_CASE("UTF-16 becomes UTF-8, or nothing", "[keyring]") {

@@ -11,6 +11,7 @@ add_library(mdpc_cli OBJECT
   board_options.cpp
   command_line.cpp
   common_options.cpp
+  duration.cpp
   each_file.cpp
   encrypted_files.cpp
   inputs_to_outputs.cpp

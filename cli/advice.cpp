@@ -12,6 +12,8 @@ std::string_view advice_for(Reason reason) {
     case no_default_key: return "; name a key with -i, or make one with `mdpc keygen`";
     case no_default_recipient: return "; name a key with -r, or make one with `mdpc keygen`";
     case no_public_half: return "; redirect the output of `mdpc pubkey` to that file, or name a key with -r";
+    case not_private: return "; remove it, or name another socket in $MDPC_AGENT";
+    case no_reply: return "; `mdpc lock` ends it";
 
     case research_suite: return ". To use it anyway, add --allow-insecure";
     case passphrase_beside_keys: return "; leave out --add";

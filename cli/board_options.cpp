@@ -4,14 +4,11 @@
 #include "cli/table.hpp"
 
 namespace mdpc::internal::cli {
-namespace {
 
-void declare_slot_and_pin(Syntax& syntax, BoardChoice& choice, const std::string& help) {
-  syntax.number("--slot", 0, 255, choice.slot, help);
+void declare_slot_and_pin(Syntax& syntax, BoardChoice& choice, const std::string& slot_help) {
+  syntax.number("--slot", 0, 255, choice.slot, slot_help);
   declare_pin_file(syntax, choice);
 }
-
-}  // namespace
 
 void declare_port(Syntax& syntax, BoardChoice& choice) {
   syntax.value("--device", "PORT", choice.port, "The board's serial port; default $MDPC_DEVICE, or the one on USB");
@@ -30,6 +27,12 @@ void declare_optional_board(Syntax& syntax, BoardChoice& choice, const std::stri
   syntax.value("--device", "PORT", choice.port, job + " on the board at PORT, or auto");
   declare_slot_and_pin(syntax, choice, slot_help);
   syntax.needs("--slot", "--device").needs("--pin-file", "--device");
+}
+
+void declare_unwrapping_board(Syntax& syntax, BoardChoice& choice) {
+  syntax.value("--device", "PORT", choice.port, "Unwrap the key on the board at PORT, or auto");
+  declare_slot_and_pin(syntax, choice, "Try only this slot's key");
+  if (!environment(device_variable)) { syntax.needs("--slot", "--device").needs("--pin-file", "--device"); }
 }
 
 bool agree_to_lose_key(Prompter& prompter, Board& board, unsigned slot, const std::string& verb, Force force) {

@@ -10,17 +10,18 @@ namespace mdpc::internal::cli {
 void declare_port(Syntax& syntax, BoardChoice& choice);
 void declare_pin_file(Syntax& syntax, BoardChoice& choice);
 
-/// Both, and --slot, for a command that works on one slot.
+/// --slot and --pin-file.
+void declare_slot_and_pin(Syntax& syntax, BoardChoice& choice, const std::string& slot_help);
+
+/// All three, for a command that works on one slot.
 void declare_slot(Syntax& syntax, BoardChoice& choice);
 
 /// The same for a command that works with or without a board. `job` is what the board would do.
 void declare_optional_board(Syntax& syntax, BoardChoice& choice, const std::string& job,
                             const std::string& slot_help = "The board's key slot; default 0");
 
-/// For a command that opens files.
-inline void declare_unwrapping_board(Syntax& syntax, BoardChoice& choice) {
-  declare_optional_board(syntax, choice, "Unwrap the key", "Try only this slot's key");
-}
+/// For a command that opens files, for which $MDPC_DEVICE can stand in for --device.
+void declare_unwrapping_board(Syntax& syntax, BoardChoice& choice);
 
 /// What -f means for a key that would be lost.
 enum class Force : std::uint8_t {

@@ -14,7 +14,9 @@ namespace {
 
 void refuse_key_text(const KeyChoice& choice) {
   for (const std::string& path : choice.key_files) {
-    refuse_key_as_path(path, "-i takes a file, because other users can see arguments; use -i <(printenv NAME)");
+    refuse_key_as_path(path,
+                       "-i takes a file, because other users can see arguments; put the text in $MDPC_SECRET_KEY, or "
+                       "use -i <(printenv NAME)");
   }
 }
 
@@ -57,8 +59,18 @@ void warn_of_unread_input(Session& session, const std::string& advice) {
 std::unique_ptr<SecretKeyFiles> open_key_files(Session& session, const KeyChoice& choice) {
   refuse_key_text(choice);
   auto passphrases = std::make_shared<Passphrases>(session.key_context(), choice.passphrase_file);
-  if (choice.key_files.empty()) { warn_of_unread_input(session, "-i - takes a key from there"); }
-  return std::make_unique<SecretKeyFiles>(session.key_context(), choice.key_files, std::move(passphrases));
+  passphrases->reuse_between_keys();
+  using enum SecretKeyFiles::Otherwise;
+  return std::make_unique<SecretKeyFiles>(session.key_context(), choice.key_files, std::move(passphrases),
+                                          has_key_in_environment() ? environment : default_key);
+}
+
+std::unique_ptr<SecretKeyFiles> open_keys_to_convert(Session& session, const KeyChoice& choice) {
+  auto files = open_key_files(session, choice);
+  if (choice.key_files.empty() && !has_key_in_environment()) {
+    warn_of_unread_input(session, "-i - takes a key from there");
+  }
+  return files;
 }
 
 Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use) {

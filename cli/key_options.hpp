@@ -23,10 +23,13 @@ KeyChoice with_key_operand(KeyChoice choice, std::span<const std::string> operan
 /// key to it would otherwise take the result for that key's.
 void warn_of_unread_input(Session& session, const std::string& advice);
 
-/// The keys of -i, or else the default key.
+/// The keys of -i, or else of $MDPC_SECRET_KEY, or else the default key. One passphrase may unlock them all.
 std::unique_ptr<SecretKeyFiles> open_key_files(Session& session, const KeyChoice& choice);
 
-/// Those, a board's keys and a passphrase.
+/// The same, with that warning, for a command whose input is the key.
+std::unique_ptr<SecretKeyFiles> open_keys_to_convert(Session& session, const KeyChoice& choice);
+
+/// All that a ciphertext may be opened with: see KeyChoice.
 Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use);
 
 /// The keys of -r, each a file or a key's text, or else the default key's, under the rules of keyring/recipients.hpp.

@@ -3,7 +3,7 @@
 
 # The words that may follow a command; "top" is mdpc itself.
 declare -gA _mdpc_words=(
-  [top]='keygen pubkey encrypt decrypt verify rekey inspect passwd suites bench board'
+  [top]='keygen pubkey encrypt decrypt verify rekey inspect unlock lock passwd suites bench board'
   [board]='list info import pubkey erase pin selftest'
   [bench]='kem stream decoders'
 )
@@ -15,12 +15,12 @@ declare -ga _mdpc_options=(
   '-q,--quiet            -      all'
   '-v,--verbose          -      all'
   '-s,--suite            suite  keygen bench'
-  '-i,--identity         secret pubkey decrypt verify rekey passwd board-import'
+  '-i,--identity         secret pubkey decrypt verify rekey passwd board-import unlock'
   '-r,--recipient        public encrypt rekey'
   '-C,--name             text   keygen'
   '--one-line            -      pubkey'
   '-p,--passphrase       -      keygen encrypt'
-  '--passphrase-file     file   keygen pubkey encrypt decrypt verify rekey passwd board-import'
+  '--passphrase-file     file   keygen pubkey encrypt decrypt verify rekey passwd board-import unlock'
   '--new-passphrase-file file   passwd'
   '-o,--output           file   keygen encrypt decrypt'
   '-O,--auto-name        -      encrypt decrypt'
@@ -34,7 +34,9 @@ declare -ga _mdpc_options=(
   '--full                -      rekey'
   '--dry-run             -      rekey'
   '--remove              -      passwd board-pin'
-  '--json                -      inspect suites bench'
+  '--for                 time   unlock'
+  '--list                -      unlock'
+  '--json                -      inspect suites bench unlock'
   '--svg                 file   bench'
   '--allow-insecure      -      keygen encrypt rekey bench'
   '--decoder             decoder bench'
@@ -47,9 +49,9 @@ declare -ga _mdpc_options=(
   '--repeats             -      bench'
   '--merge               -      bench'
   '-j,--jobs             text   encrypt decrypt verify rekey bench'
-  '--device              port   keygen encrypt decrypt verify rekey bench board-all'
-  '--slot                slot   keygen encrypt decrypt verify rekey board-import board-pubkey board-erase'
-  '--pin-file            file   keygen encrypt decrypt verify rekey board-import board-pubkey board-erase board-pin'
+  '--device              port   keygen encrypt decrypt verify rekey bench board-all unlock'
+  '--slot                slot   keygen encrypt decrypt verify rekey board-import board-pubkey board-erase unlock'
+  '--pin-file            file   keygen encrypt decrypt verify rekey board-import board-pubkey board-erase board-pin unlock'
   '--new-pin-file        file   board-pin'
 )
 
@@ -71,6 +73,7 @@ _mdpc_offer_values() {
       _mdpc_offer "$2" "${names[@]%% *}"
       ;;
     decoder) _mdpc_offer "$2" A B C1 C2 D E F Dec_A Dec_B BGF BIKE-Flip ;;
+    time) _mdpc_offer "$2" 30s 15m 1h 8h ;;
     slot) _mdpc_offer "$2" {0..7} ;;
     port)
       compopt -o filenames -o default

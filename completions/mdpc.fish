@@ -74,6 +74,8 @@ function __mdpc_option --argument-names names kind help
             set -a spec -xa '(__mdpc_ports)'
         case slot
             set -a spec -xa '0 1 2 3 4 5 6 7'
+        case time
+            set -a spec -xa '30s 15m 1h 8h'
         case decoder
             set -a spec -xa 'A B C1 C2 D E F Dec_A Dec_B BGF BIKE-Flip'
         case text
@@ -95,6 +97,8 @@ __mdpc_word top   decrypt  'Decrypt with a secret key or a passphrase'
 __mdpc_word top   verify   'Check that files decrypt'
 __mdpc_word top   rekey    'Change the recipients of files or whole trees'
 __mdpc_word top   inspect  'Say what a file or a key is'
+__mdpc_word top   unlock   'Ask once, and keep a key ready'
+__mdpc_word top   lock     'Forget all that was unlocked'
 __mdpc_word top   passwd   'Add, change or remove the passphrase of a key'
 __mdpc_word top   suites   'List the key suites'
 __mdpc_word top   bench    'Measure the suites, the stream or the decoders'
@@ -116,12 +120,12 @@ __mdpc_option --version             -      'Print the version and the kernels' t
 __mdpc_option -q,--quiet            -      'Print only errors' all
 __mdpc_option -v,--verbose          -      'Say what is being done' all
 __mdpc_option -s,--suite            suite  'The key suite' keygen bench
-__mdpc_option -i,--identity         secret 'A file of secret keys' pubkey decrypt verify rekey passwd board-import
+__mdpc_option -i,--identity         secret 'A file of secret keys' pubkey decrypt verify rekey passwd board-import unlock
 __mdpc_option -r,--recipient        public 'A file of public keys' encrypt rekey
 __mdpc_option -C,--name             text   'A label for the key' keygen
 __mdpc_option --one-line            -      'Print each key on one line' pubkey
 __mdpc_option -p,--passphrase       -      'Use a passphrase' keygen encrypt
-__mdpc_option --passphrase-file     file   'Read the passphrase from a file' keygen pubkey encrypt decrypt verify rekey passwd board-import
+__mdpc_option --passphrase-file     file   'Read the passphrase from a file' keygen pubkey encrypt decrypt verify rekey passwd board-import unlock
 __mdpc_option --new-passphrase-file file   'Read the new passphrase from a file' passwd
 __mdpc_option -o,--output           file   'Write to this file' keygen encrypt decrypt
 __mdpc_option -O,--auto-name        -      'Name each output after its input' encrypt decrypt
@@ -136,7 +140,9 @@ __mdpc_option --add                 -      'Keep the present recipients too' rek
 __mdpc_option --full                -      'Encrypt the data again' rekey
 __mdpc_option --dry-run             -      'Only tell what would be done' rekey
 __mdpc_option --remove              -      'Remove the passphrase or PIN' passwd board-pin
-__mdpc_option --json                -      'Print JSON' inspect suites bench
+__mdpc_option --for                 time   'How long to keep the key ready' unlock
+__mdpc_option --list                -      'Show what is unlocked' unlock
+__mdpc_option --json                -      'Print JSON' inspect suites bench unlock
 __mdpc_option --svg                 file   'Also draw a chart' bench
 __mdpc_option --allow-insecure      -      'Allow a research suite' keygen encrypt rekey bench
 __mdpc_option --decoder             decoder 'The decoder to measure' bench
@@ -149,7 +155,7 @@ __mdpc_option --seed                text   'What the trials follow from' bench
 __mdpc_option --repeats             -      'Let positions of the error repeat' bench
 __mdpc_option --merge               -      'Add up earlier results' bench
 __mdpc_option -j,--jobs             text   'The number of threads' encrypt decrypt verify rekey bench
-__mdpc_option --device              port   'The serial port of a board' keygen encrypt decrypt verify rekey bench board-all
-__mdpc_option --slot                slot   'The key slot of the board' keygen encrypt decrypt verify rekey board-import board-pubkey board-erase
-__mdpc_option --pin-file            file   'Read the PIN from a file' keygen encrypt decrypt verify rekey board-import board-pubkey board-erase board-pin
+__mdpc_option --device              port   'The serial port of a board' keygen encrypt decrypt verify rekey bench board-all unlock
+__mdpc_option --slot                slot   'The key slot of the board' keygen encrypt decrypt verify rekey board-import board-pubkey board-erase unlock
+__mdpc_option --pin-file            file   'Read the PIN from a file' keygen encrypt decrypt verify rekey board-import board-pubkey board-erase board-pin unlock
 __mdpc_option --new-pin-file        file   'Read the new PIN from a file' board-pin

@@ -2,6 +2,8 @@
 add_subdirectory(board)
 
 add_library(mdpc_formats STATIC
+  agent/message.cpp
+  agent/payloads.cpp
   armor/base64_decoder.cpp
   armor/ciphertext.cpp
   armor/foreign.cpp

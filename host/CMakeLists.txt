@@ -1,8 +1,10 @@
 # What a hosted program needs, and the only place that names a system call.
 add_library(mdpc_host STATIC
   child.cpp
+  daemon.cpp
   error.cpp
   files/descriptor.cpp
+  files/directories.cpp
   files/files_in_use.cpp
   files/input_file.cpp
   files/mapped_file.cpp
@@ -20,6 +22,8 @@ add_library(mdpc_host STATIC
   process.cpp
   pseudo_terminal.cpp
   serial_port.cpp
+  socket.cpp
+  socket_server.cpp
   status_line.cpp
   streams/pump.cpp
   terminal.cpp

@@ -31,4 +31,10 @@ std::string processor_name() {
   return "an unnamed processor";
 }
 
+std::chrono::milliseconds time_since_boot() {
+  timespec now{};
+  clock_gettime(CLOCK_BOOTTIME, &now);
+  return std::chrono::seconds{now.tv_sec} + std::chrono::milliseconds{now.tv_nsec / 1'000'000};
+}
+
 }  // namespace mdpc::internal

@@ -1,6 +1,7 @@
 // The computer that this runs on.
 #pragma once
 
+#include <chrono>
 #include <string>
 
 #include "core/kernels/kernels.hpp"
@@ -12,5 +13,8 @@ const Kernels& chosen_kernels();
 
 /// Already printable.
 std::string processor_name();
+
+/// Unlike std::chrono::steady_clock, this goes on while the computer sleeps. Nobody can set it.
+std::chrono::milliseconds time_since_boot();
 
 }  // namespace mdpc::internal

@@ -1,6 +1,7 @@
 #include "host/memory.hpp"
 
 #include <sodium.h>
+#include <sys/mman.h>
 
 #include <bit>
 #include <mutex>
@@ -21,6 +22,8 @@ namespace mdpc::internal {
 namespace {
 
 constexpr std::size_t cache_line = 64;
+constexpr std::size_t wiped_stack_bytes = 16 * 1024;  // tests/residue/ notices if secrets lie any deeper.
+constexpr std::size_t locked_stack_bytes = 2 * wiped_stack_bytes;
 
 void* allocate_pages(std::size_t bytes) {
   platform::start_sodium();
@@ -95,11 +98,23 @@ void free_locked(void* memory) noexcept {
 }
 
 DeadStackWiper::~DeadStackWiper() {
-  std::array<std::uint8_t, 16 * 1024> dead;  // tests/residue/ notices if secrets lie any deeper.
+  std::array<std::uint8_t, wiped_stack_bytes> dead;
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx512vl")) { wipe_avx512_registers(); }
 #endif
   sodium_memzero(dead.data(), dead.size());
+}
+
+LockedStack::LockedStack()
+    : bottom_{static_cast<const std::uint8_t*>(__builtin_frame_address(0)) - locked_stack_bytes} {
+  mlock(bottom_, locked_stack_bytes);
+}
+
+LockedStack::~LockedStack() { munlock(bottom_, locked_stack_bytes); }
+
+bool can_lock_memory(std::size_t bytes) {
+  PublicBytes trial(bytes);
+  return mlock(trial.data(), bytes) == 0 && munlock(trial.data(), bytes) == 0;
 }
 
 }  // namespace mdpc::internal

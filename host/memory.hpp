@@ -46,6 +46,21 @@ class DeadStackWiper {
   [[gnu::noinline, gnu::zero_call_used_regs("all")]] ~DeadStackWiper();
 };
 
+/// Keeps the stack below its frame out of swap while it lives, to twice the depth that DeadStackWiper reaches.
+class LockedStack {
+ public:
+  [[gnu::noinline]] LockedStack();
+  LockedStack(const LockedStack&) = delete;
+  LockedStack& operator=(const LockedStack&) = delete;
+  ~LockedStack();
+
+ private:
+  const std::uint8_t* bottom_;
+};
+
+/// Whether the system's limit lets this process keep so many more bytes out of swap.
+bool can_lock_memory(std::size_t bytes);
+
 /// Owns the scratch memory for one suite's operations, and wipes the stack after them.
 class SuiteScratch {
  public:

@@ -115,9 +115,13 @@ void die_out_of_memory() {
 }
 
 std::optional<std::string> environment(const char* name) {
+  const std::string_view value = secret_in_environment(name);
+  return value.empty() ? std::nullopt : std::optional<std::string>{value};
+}
+
+std::string_view secret_in_environment(const char* name) {
   const char* const value = std::getenv(name);
-  if (value == nullptr || *value == '\0') { return std::nullopt; }
-  return value;
+  return value != nullptr ? value : "";
 }
 
 UndoOnSignal::UndoOnSignal(Action action) : action_{action} {

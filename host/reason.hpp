@@ -23,6 +23,9 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   no_default_recipient,
   no_public_half,  ///< The default key is there, but it is locked, and its .pub is not.
   out_of_memory,
+  not_private,  ///< The directory for the agent's socket is not.
+  no_reply,     ///< The other end of a socket is silent for too long.
+  hung_up,
 
   usage = 200,
   research_suite,
@@ -30,6 +33,7 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   new_passphrase_needed,  ///< And nobody can be asked for it, as with the other three "needed".
   new_pin_needed,
   passphrase_beside_keys,
+  no_home,  ///< So there is no place for a default key.
 
   no_match = 300,
   for_other_key,    ///< The file is for a suite that was tried.

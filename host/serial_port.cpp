@@ -40,6 +40,8 @@ std::vector<std::string> usb_serial_ports() {
   return ports;
 }
 
+std::string SerialLine::name() const { return printable(path()); }
+
 Error SerialPort::open_failure(const std::string& path, int code) const {
   if (code == ENOENT) { return failure("there is no such port", Reason::no_such_port); }
   if (FileStatus status{}; code == EACCES && stat(path.c_str(), &status) == 0) {
@@ -54,7 +56,7 @@ Error SerialPort::open_failure(const std::string& path, int code) const {
 }
 
 SerialPort::SerialPort(const std::string& path, Clock::time_point deadline)
-    : name_{printable(path)}, port_{open(path.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)} {
+    : path_{path}, port_{open(path.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)} {
   if (!port_.is_open()) { throw open_failure(path, errno); }
   if (isatty(port_.get()) != 1) { throw failure("it is not a serial port"); }
   while (flock(port_.get(), LOCK_EX | LOCK_NB) != 0) {
@@ -80,16 +82,8 @@ SerialPort::~SerialPort() {
   restoration_->undo();
 }
 
-bool SerialPort::wait_for(short event, Clock::time_point deadline) const {
-  pollfd watched{port_.get(), event, 0};
-  return uninterrupted([&] {
-           const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
-           return left > 0 ? poll(&watched, 1, static_cast<int>(left)) : 0;
-         }) > 0;
-}
-
 void SerialPort::write(ByteView bytes, Clock::time_point deadline) {
-  while (!bytes.empty() && wait_for(POLLOUT, deadline)) {
+  while (!bytes.empty() && wait_until_ready(port_.get(), POLLOUT, deadline)) {
     const ssize_t written = ::write(port_.get(), bytes.data(), bytes.size());
     if (written < 0 && errno != EAGAIN && errno != EINTR) { throw failure(gone); }
     if (written > 0) { bytes = bytes.subspan(static_cast<std::size_t>(written)); }
@@ -97,7 +91,7 @@ void SerialPort::write(ByteView bytes, Clock::time_point deadline) {
 }
 
 std::size_t SerialPort::read(Bytes out, Clock::time_point deadline) {
-  while (wait_for(POLLIN, deadline)) {
+  while (wait_until_ready(port_.get(), POLLIN, deadline)) {
     const ssize_t got = ::read(port_.get(), out.data(), out.size());
     if (got > 0) { return static_cast<std::size_t>(got); }
     if (got == 0 || (errno != EAGAIN && errno != EINTR)) { throw failure(gone); }

@@ -24,7 +24,9 @@ class SerialLine {
   SerialLine& operator=(const SerialLine&) = delete;
   virtual ~SerialLine() = default;
 
-  virtual std::string name() const = 0;
+  /// As it was given, and in a form for messages.
+  virtual std::string path() const = 0;
+  std::string name() const;
 
   /// What cannot be sent by the deadline is dropped, like bytes that the line loses.
   virtual void write(ByteView bytes, Clock::time_point deadline) = 0;
@@ -42,15 +44,14 @@ class SerialPort final : public SerialLine {
   SerialPort(const std::string& path, Clock::time_point deadline);
   ~SerialPort() override;
 
-  std::string name() const override { return name_; }
+  std::string path() const override { return path_; }
   void write(ByteView bytes, Clock::time_point deadline) override;
   std::size_t read(Bytes out, Clock::time_point deadline) override;
 
  private:
-  bool wait_for(short event, Clock::time_point deadline) const;
   Error open_failure(const std::string& path, int code) const;
 
-  std::string name_;
+  std::string path_;
   Descriptor port_;
   termios before_{};
   std::optional<UndoOnSignal> restoration_;

@@ -1,5 +1,11 @@
 # Where keys are, and who may have them. It knows no command line.
 add_library(mdpc_keyring STATIC
+  agent/agent_keys.cpp
+  agent/client.cpp
+  agent/held_board.cpp
+  agent/holdings.cpp
+  agent/server.cpp
+  agent/service.cpp
   board/board.cpp
   board/board_keys.cpp
   board/connection.cpp

@@ -1,12 +1,15 @@
 #include "keyring/default_key.hpp"
 
 #include "formats/armor/markers.hpp"
+#include "host/files/directories.hpp"
 #include "host/files/status.hpp"
 #include "host/key_text.hpp"
 #include "host/process.hpp"
 #include "host/text.hpp"
 
 namespace mdpc::internal {
+
+bool has_key_in_environment() { return !secret_in_environment(secret_key_variable).empty(); }
 
 void refuse_key_as_path(const std::string& path, const std::string& cause) {
   if (mentions_begin(bytes_of(path))) { throw Error{Reason::usage, cause}; }
@@ -17,21 +20,21 @@ void refuse_key_as_path(const std::string& path, const std::string& cause) {
 
 std::string default_key_path() {
   if (const auto key = environment("MDPC_KEY")) {
-    refuse_key_as_path(*key, "MDPC_KEY must name a key's file, not hold its text");
+    refuse_key_as_path(*key, "MDPC_KEY must name a key's file, not hold its text; MDPC_SECRET_KEY takes the text");
     return *key;
   }
-  // The XDG Base Directory Specification has a relative path ignored.
-  if (const auto config = environment("XDG_CONFIG_HOME"); config && config->starts_with('/')) {
-    return *config + "/mdpc/key";
-  }
-  if (const auto home = environment("HOME")) { return *home + "/.config/mdpc/key"; }
-  throw Error{Reason::usage, "there is no default key without $MDPC_KEY, $XDG_CONFIG_HOME or $HOME; name a key"};
+  if (const auto directory = configuration_directory()) { return *directory / "key"; }
+  throw Error{Reason::no_home, "there is no default key without $MDPC_KEY, $XDG_CONFIG_HOME or $HOME; name a key"};
 }
 
 std::string find_default_key() {
   std::string path = default_key_path();
   if (file_is_missing(path)) { throw Error{Reason::no_default_key, "there is no default key", printable(path)}; }
   return path;
+}
+
+bool tells_of_no_default_key(const Error& error) {
+  return error.reason() == Reason::no_default_key || error.reason() == Reason::no_home;
 }
 
 }  // namespace mdpc::internal

@@ -3,7 +3,14 @@
 
 #include <string>
 
+#include "host/error.hpp"
+
 namespace mdpc::internal {
+
+/// It holds the text of a key file.
+inline constexpr const char* secret_key_variable = "MDPC_SECRET_KEY";
+
+bool has_key_in_environment();
 
 /// Throws `cause`, without the path, if what should be the path of a secret key is the key itself.
 void refuse_key_as_path(const std::string& path, const std::string& cause);
@@ -13,5 +20,8 @@ std::string default_key_path();
 
 /// The same, with an Error if that file is missing.
 std::string find_default_key();
+
+/// Whether an Error of those two says only that there is no default key.
+bool tells_of_no_default_key(const Error& error);
 
 }  // namespace mdpc::internal

@@ -18,8 +18,8 @@ class KeySource {
   virtual bool offers_symmetric() const { return false; }
 
   /// Its identities, in the order in which to try them. It may read a file, ask a person or open a port, and so is
-  /// called only when no earlier source has a key that fits. An Error with Failure::no_match means that it has none to
-  /// offer.
+  /// called only when no earlier source has a key that fits. An Error with Failure::no_match, or for a missing default
+  /// key, means that it has none to offer.
   virtual std::vector<OfferedIdentity> offer() = 0;
 };
 

@@ -6,18 +6,20 @@
 
 namespace mdpc::internal {
 
-/// Where a user has said that the keys are. With neither a file nor a board's port, that is the default key.
+/// Where a user has said that the keys are. Without a file, $MDPC_SECRET_KEY is tried. With no board's port either, so
+/// are the default key, all that the agent holds, and the board of $MDPC_DEVICE.
 struct KeyChoice {
   std::vector<std::string> key_files;
   std::optional<std::string> passphrase_file;  ///< For locked keys and for files alike.
-  BoardChoice board;                           ///< No board is used unless it has a port, which may be "auto".
+  BoardChoice board;                           ///< Its port may be "auto".
 };
 
 class Keyring {
  public:
   Keyring() = default;
 
-  /// The usual sources: key files, then a board, and a passphrase for the files that have one.
+  /// The usual sources, in an order that asks a person as late as it can: keys that are not locked, the agent, locked
+  /// keys and a board. A passphrase serves the files that have one.
   Keyring(KeyContext context, const KeyChoice& choice, BoardUse use);
 
   void add(std::unique_ptr<KeySource> source) { sources_.push_back(std::move(source)); }

@@ -1,13 +1,14 @@
 import os
 import shutil
 import signal
+import tempfile
 from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import BUILD, KEYS, run, sample  # noqa: E402
+from harness import BUILD, KEYS, PHRASE, run, sample  # noqa: E402
 
 # Under nohup, or a script's `&`, these are ignored. mdpc would respect that, and outlive the tests that send them.
 for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
@@ -17,7 +18,7 @@ for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Each test starts in an empty home directory, with mdpc on its PATH."""
+    """Each test starts in an empty home directory, with mdpc on its PATH, and has a socket of its own for an agent."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("PATH", f"{BUILD}:{os.environ['PATH']}")
@@ -28,6 +29,9 @@ def home(tmp_path, monkeypatch):
     for name in ("XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)
     os.umask(0o022)
+    with tempfile.TemporaryDirectory() as short_path:  # An agent exits when its socket is gone.
+        monkeypatch.setenv("MDPC_AGENT", f"{short_path}/agent")
+        yield
 
 
 @pytest.fixture
@@ -45,3 +49,14 @@ def data(key):
     Path("data").write_bytes(contents)
     run("encrypt", "-r", "key.pub", "-O", "data")
     return contents
+
+
+@pytest.fixture
+def locked(data):
+    """The default key, which is `key` under the passphrase in the file `phrase`."""
+    path = Path(".config/mdpc/key")
+    path.parent.mkdir(parents=True)
+    path.touch(0o600)
+    path.write_text("# Mine\n" + (KEYS / "locked.key").read_text())
+    Path("phrase").write_text(PHRASE)
+    return path

@@ -18,7 +18,7 @@ class BoardImportCommand final : public Command {
 
   int run(Session& session) override {
     BoardConnection connection{session.key_context(), board_};
-    const auto files = open_key_files(session, keys_);
+    const auto files = open_keys_to_convert(session, keys_);
     if (files->keys().size() != 1) { throw Error{Reason::usage, "a slot takes one key, and -i gave several"}; }
     const SecretKey& key = files->keys().front().identity->secret_key();
     key.public_key(session.kernels());  // A malformed key is refused here, before the board is touched.

@@ -2,6 +2,7 @@
 #include "cli/board_options.hpp"
 #include "cli/command.hpp"
 #include "formats/keys/key_file.hpp"
+#include "keyring/board/board_keys.hpp"
 
 namespace mdpc::internal::cli {
 namespace {
@@ -15,7 +16,7 @@ class BoardPubkeyCommand final : public Command {
 
   int run(Session& session) override {
     BoardConnection connection{session.key_context(), board_};
-    const PublicKey key = connection.board().public_key(board_.slot_or_first());
+    const PublicKey key = public_key_in_slot(session.key_context(), connection, board_);
     session.print(key_text(session.kernels(), key), Content::public_key);
     return 0;
   }

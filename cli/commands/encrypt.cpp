@@ -89,7 +89,7 @@ class EncryptCommand final : public Command {
   Recipients key_recipients(Session& session, BoardConnection& connection) const {
     std::vector<PublicKey> keys;
     if (board_.port && recipients_.empty()) {
-      keys.push_back(connection.board().public_key(board_.slot_or_first()));
+      keys.push_back(public_key_in_slot(session.key_context(), connection, board_));
       caution_about(session.prompter(), *keys.front().suite);
     } else {
       keys = read_recipients(session, recipients_, allow_insecure_).keys;

@@ -5,6 +5,7 @@
 #include "cli/consent.hpp"
 #include "cli/key_options.hpp"
 #include "core/kem/catalogue.hpp"
+#include "host/files/directories.hpp"
 #include "host/files/input_file.hpp"
 #include "host/text.hpp"
 #include "keyring/default_key.hpp"

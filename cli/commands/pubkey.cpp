@@ -17,7 +17,8 @@ class PubkeyCommand final : public Command {
 
   int run(Session& session) override {
     PublicBytes text;
-    for (const PublicKey& key : open_key_files(session, with_key_operand(keys_, operands_, "pubkey"))->public_keys()) {
+    const auto files = open_keys_to_convert(session, with_key_operand(keys_, operands_, "pubkey"));
+    for (const PublicKey& key : files->public_keys()) {
       append(text, one_line_ ? key_line(session.kernels(), key) : key_text(session.kernels(), key));
     }
     session.print(text, Content::public_key);

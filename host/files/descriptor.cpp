@@ -1,5 +1,7 @@
 #include "host/files/descriptor.hpp"
 
+#include <poll.h>
+
 #include <array>
 
 namespace mdpc::internal {
@@ -25,6 +27,14 @@ Pipe::Pipe(const std::string& purpose) {
 
 Descriptor open_at(int directory, const char* path, int flags, mode_t mode) {
   return Descriptor{uninterrupted([&] { return openat(directory, path, flags | O_CLOEXEC, mode); })};
+}
+
+bool wait_until_ready(int fd, short event, std::chrono::steady_clock::time_point deadline) {
+  pollfd watched{fd, event, 0};
+  return uninterrupted([&] {
+           const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+           return left.count() > 0 ? poll(&watched, 1, static_cast<int>(left.count())) : 0;
+         }) > 0;
 }
 
 }  // namespace mdpc::internal

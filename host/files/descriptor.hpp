@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -63,5 +64,8 @@ inline constexpr mode_t private_mode = 0600;
 
 /// openat, for a descriptor that no child inherits. After a failure it is not open, and errno says why.
 Descriptor open_at(int directory, const char* path, int flags, mode_t mode = 0);
+
+/// Waits for one of poll's events, or for an error. False once the deadline has passed.
+bool wait_until_ready(int fd, short event, std::chrono::steady_clock::time_point deadline);
 
 }  // namespace mdpc::internal

@@ -107,14 +107,4 @@ void OutputFile::commit() {
   }
 }
 
-void create_private_directories(const std::filesystem::path& path) {
-  std::filesystem::path so_far;
-  for (const auto& part : path) {
-    so_far /= part;
-    if (!file_exists(so_far) && mkdir(so_far.c_str(), 0700) != 0 && errno != EEXIST) {
-      throw system_failure(printable(so_far.string()), "create");
-    }
-  }
-}
-
 }  // namespace mdpc::internal

@@ -62,7 +62,4 @@ class OutputFile final : public Sink {
   FileStatus in_place_status_{};
 };
 
-/// Creates the directories of a path that are missing, for their owner only.
-void create_private_directories(const std::filesystem::path& path);
-
 }  // namespace mdpc::internal

@@ -64,6 +64,13 @@ std::optional<std::filesystem::path> real_path(const std::filesystem::path& path
   return error ? std::nullopt : std::optional{std::move(real)};
 }
 
+std::filesystem::path absolute_path(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::path whole = std::filesystem::absolute(path, error);
+  if (error) { throw system_failure(input_name(path), "find", error.value()); }
+  return whole;
+}
+
 DirectoryListing list_directory(const std::filesystem::path& directory) {
   DirectoryListing listing;
   std::error_code error;

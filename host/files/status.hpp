@@ -52,6 +52,9 @@ bool has_steady_times(const std::filesystem::path& path);
 /// The absolute path without links. Nothing, with errno set, if there is none.
 std::optional<std::filesystem::path> real_path(const std::filesystem::path& path);
 
+/// The absolute path, with its links as they are.
+std::filesystem::path absolute_path(const std::filesystem::path& path);
+
 struct DirectoryListing {
   std::set<std::filesystem::path> entries;
   std::optional<Error> failure;  ///< Why there may be more.

@@ -104,8 +104,8 @@ std::array<std::uint32_t, 5> Board::measure(const Suite& suite) {
   return cycles;
 }
 
-void Board::send_pin() {
-  const RecalledSecret recalled = ask_pin_(*this);
+SecretBytes Board::send_pin() {
+  RecalledSecret recalled = ask_pin_(*this);
   const SecretBytes& pin = recalled.text;
   if (pin.size() < board::min_pin_bytes || pin.size() > board::max_pin_bytes) {
     throw Error{Reason::wrong_pin, "wrong PIN: one has 4 to 64 bytes. This try was not counted", name()}.with_remark(
@@ -117,12 +117,17 @@ void Board::send_pin() {
         recalled.doubts());
   }
   accept(std::move(answer));
+  return std::move(recalled.text);
+}
+
+SecretBytes Board::unlock_and_keep_pin() {
+  SecretBytes pin = info_.has(board::has_pin) ? unlocking_.guard([&] { return send_pin(); }) : SecretBytes{};
+  unlocked_ = true;
+  return pin;
 }
 
 void Board::unlock() {
-  if (unlocked_ || !info_.has(board::has_pin)) { return; }
-  unlocking_.guard([&] { send_pin(); });
-  unlocked_ = true;
+  if (!unlocked_) { unlock_and_keep_pin(); }
 }
 
 void Board::set_pin(ByteView pin) {
@@ -152,6 +157,12 @@ std::vector<SlotInfo> Board::keys() {
   for (unsigned slot = 0; slot < info_.slots; ++slot) {
     if (const std::optional<SlotInfo> key = describe(slot)) { found.push_back(*key); }
   }
+  return found;
+}
+
+std::vector<SlotInfo> Board::keys_in(std::optional<unsigned> slot) {
+  std::vector<SlotInfo> found = slot ? std::vector{describe_key(*slot)} : keys();
+  if (found.empty()) { throw Error{Reason::no_match, "the board holds no key", name()}; }
   return found;
 }
 

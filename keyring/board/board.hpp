@@ -44,6 +44,7 @@ class Board {
   ~Board();
 
   std::string name() const { return link_.line().name(); }
+  std::string port() const { return link_.line().path(); }
   std::string slot_name(unsigned slot) const { return fmt::format("slot {} of {}", slot, name()); }
   /// Its port, its kind and its firmware, in one line.
   std::string summary() const;
@@ -56,6 +57,8 @@ class Board {
 
   /// Gives the PIN now, if there is one. Requests that need it call this themselves.
   void unlock();
+  /// The same for a session that has not done so yet. It returns the PIN, which is empty if there is none.
+  SecretBytes unlock_and_keep_pin();
   /// An empty PIN removes it.
   void set_pin(ByteView pin);
 
@@ -64,6 +67,8 @@ class Board {
   /// The same, with an Error if it is.
   SlotInfo describe_key(unsigned slot);
   std::vector<SlotInfo> keys();
+  /// The key of that slot, or else of every slot, with an Error if there is none.
+  std::vector<SlotInfo> keys_in(std::optional<unsigned> slot);
 
   PublicKey generate(unsigned slot, const Suite& suite, bool replace);
   void import(unsigned slot, const SecretKey& key, bool replace);
@@ -85,7 +90,7 @@ class Board {
   };
 
   Error failure(const std::string& cause) const { return link_.line().failure(cause); }
-  void send_pin();
+  SecretBytes send_pin();
   SecretBytes accept(Link::Answer answer) const;
   SecretBytes call(board::Request request, const board::FieldWriter& fields);
   void require_understood(const board::FieldReader& reply) const;

@@ -1,6 +1,7 @@
 #include "keyring/board/board_keys.hpp"
 
 #include "formats/keys/key_recipient.hpp"
+#include "host/files/status.hpp"
 
 namespace mdpc::internal {
 namespace {
@@ -72,18 +73,48 @@ class BoardIdentity final : public Decapsulator {
 
 }  // namespace
 
-std::vector<OfferedIdentity> BoardKeys::offer() {
-  if (!offered_.empty()) { return offered_; }
+void BoardKeys::look_for_keys() {
   Board& board = connection_.board();
-  for (const SlotInfo& key : slot_ ? std::vector{board.describe_key(*slot_)} : board.keys()) {
+  std::vector<OfferedIdentity> found;
+  for (const SlotInfo& key : board.keys_in(choice_.slot)) {
     identities_.push_back(std::make_unique<BoardIdentity>(connection_, key));
     const auto recipient = [this, slot = key.slot] {
-      return std::make_unique<KeyRecipient>(kernels_, connection_.board().public_key(slot));
+      return std::make_unique<KeyRecipient>(context_.kernels, connection_.board().public_key(slot));
     };
-    offered_.push_back({identities_.back().get(), key.fingerprint, board.slot_name(key.slot), {}, {}, recipient});
+    found.push_back({identities_.back().get(), key.fingerprint, board.slot_name(key.slot), {}, {}, recipient});
   }
-  if (offered_.empty()) { throw Error{Reason::no_match, "the board holds no key", board.name()}; }
-  return offered_;
+  found_ = std::move(found);
+}
+
+std::vector<OfferedIdentity> BoardKeys::offer() {
+  try {
+    if (!found_) { look_for_keys(); }
+  } catch (const Error& error) {
+    if (choice_.port || error.failure() != Failure::board) { throw; }
+    context_.prompter.warn(error.located("$MDPC_DEVICE"));
+    found_.emplace();
+  }
+  std::vector<OfferedIdentity> offered = found_.value();
+  std::erase_if(offered, [&](const OfferedIdentity& key) { return agent_->stands_for(key.fingerprint.value()); });
+  if (offered.empty()) { connection_.release(); }  // The agent may need the port for the next file.
+  return offered;
+}
+
+bool is_chosen(const BoardChoice& choice, const agent::HeldKey& key) {
+  if (!key.id.is_on_board || choice.pin_file || choice.slot.value_or(key.slot) != key.slot) { return false; }
+  const std::optional<std::string> port = choice.named_port();
+  return !port || real_path(*port).value_or(*port) == real_path(key.port).value_or(key.port);
+}
+
+PublicKey public_key_in_slot(KeyContext context, BoardConnection& connection, const BoardChoice& choice) {
+  const SlotInfo stored = connection.board().describe_key(choice.slot_or_first());
+  const auto is_that_key = [&](const agent::HeldKey& key) {
+    const bool is_it = is_chosen(choice, key) && key.id.fingerprint == stored.fingerprint;
+    if (is_it) { connection.release(); }  // The agent is about to need the port.
+    return is_it;
+  };
+  std::optional<PublicKey> key = AgentKeys{context}.public_key(is_that_key);
+  return key ? std::move(*key) : connection.board().public_key(stored.slot);
 }
 
 Recipients board_recipients(BoardConnection& connection, std::vector<PublicKey> keys) {

@@ -8,9 +8,14 @@ constexpr Link::Seconds probing_patience{3};
 
 }  // namespace
 
+std::optional<std::string> BoardChoice::named_port() const {
+  const std::optional<std::string> named = port.value_or("auto") != "auto" ? port : environment(device_variable);
+  return named != "auto" ? named : std::nullopt;
+}
+
 BoardConnection::BoardConnection(KeyContext context, const BoardChoice& choice, BoardUse use)
     : prompter_{context.prompter},
-      port_{choice.port},
+      port_{choice.named_port()},
       use_{use},
       pin_{context, "PIN", choice.pin_file, "the PIN file"} {}
 
@@ -32,9 +37,7 @@ std::shared_ptr<Board> BoardConnection::connect(const std::string& path, Link::S
 }
 
 std::vector<std::shared_ptr<Board>> BoardConnection::find_boards(bool must_see_all) {
-  std::string named = port_.value_or("auto");
-  if (named == "auto") { named = environment("MDPC_DEVICE").value_or("auto"); }
-  if (named != "auto") { return {connect(named, Link::usual_patience)}; }
+  if (port_) { return {connect(*port_, Link::usual_patience)}; }
 
   std::vector<std::shared_ptr<Board>> boards;
   Error none{Reason::no_board, "no board was found on /dev/ttyUSB* or /dev/ttyACM*; plug one in"};
@@ -67,7 +70,7 @@ std::shared_ptr<Board> BoardConnection::share() {
 }
 
 void BoardConnection::end_of_file() {
-  if (use_ == BoardUse::one_file) { board_.reset(); }
+  if (use_ == BoardUse::one_file) { release(); }
 }
 
 SecretBytes choose_pin(SecretInput& input) {

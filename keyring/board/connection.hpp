@@ -6,6 +6,8 @@
 
 namespace mdpc::internal {
 
+inline constexpr const char* device_variable = "MDPC_DEVICE";
+
 struct BoardChoice {
   std::optional<std::string>
       port;  ///< Without one, or for "auto": that of $MDPC_DEVICE, or else the only board on USB.
@@ -13,6 +15,8 @@ struct BoardChoice {
   std::optional<std::string> pin_file;
 
   unsigned slot_or_first() const { return slot.value_or(0); }
+  /// The path of the port. Nothing if the board is to be looked for.
+  std::optional<std::string> named_port() const;
 };
 
 /// A port serves one program at a time, and each new session asks for the PIN again.
@@ -38,6 +42,9 @@ class BoardConnection {
 
   /// Says that the file at hand will begin no more messages on the board.
   void end_of_file();
+
+  /// Lets go of the port, until the board is needed again.
+  void release() { board_.reset(); }
 
   /// Each board that the choice could mean, and at least one. A port that is in use draws a warning.
   std::vector<std::shared_ptr<Board>> all_boards() { return find_boards(false); }

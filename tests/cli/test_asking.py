@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 from boards import VirtualBoard
-from harness import KEYS, VECTORS, Terminal, run, script
+from harness import KEYS, PHRASE, VECTORS, Terminal, run, script
 
-PHRASE = "café au lait"  # Of the examples, whose costs are low.
 EXAMPLE = VECTORS / "passphrase.mdpc"
 ASKING = [f"decrypt -o out {EXAMPLE}", f"pubkey {KEYS}/locked.key"]
 

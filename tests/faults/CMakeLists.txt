@@ -7,7 +7,7 @@ endif()
 
 add_executable(mdpc-faulty)
 target_link_libraries(mdpc-faulty PRIVATE mdpc_cli mdpc_faults)
-foreach(call open openat readv writev fsync renameat2 linkat unlinkat fchmod close nanosleep
+foreach(call open openat readv writev fsync renameat2 linkat unlinkat fchmod close nanosleep clock_gettime
              malloc calloc realloc mmap pthread_create)
   target_link_options(mdpc-faulty PRIVATE LINKER:--wrap=${call})
 endforeach()

@@ -5,6 +5,7 @@
 //   FAULT_KIND     fail, short, interrupt, lie (success, without doing it), or before the call kill, term or stop
 //   FAULT_LACKS    what the file system lacks: any of tmpfile, links and noreplace, and open-names, which is
 //                  renaming and removing files that are open
+//   FAULT_SLEPT    a file whose size is the number of seconds for which the computer has been asleep
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -105,6 +106,7 @@ decltype(linkat) __real_linkat;
 decltype(unlinkat) __real_unlinkat;
 decltype(fchmod) __real_fchmod;
 decltype(nanosleep) __real_nanosleep;
+decltype(clock_gettime) __real_clock_gettime;
 void* __real_malloc(std::size_t);
 void* __real_calloc(std::size_t, std::size_t);
 void* __real_realloc(void*, std::size_t);
@@ -159,6 +161,14 @@ int __wrap_close(int fd) {
 int __wrap_nanosleep(const timespec* time, timespec* left) {
   fault_of("wait");
   return __real_nanosleep(time, left);
+}
+
+int __wrap_clock_gettime(clockid_t clock, timespec* now) {
+  const int result = __real_clock_gettime(clock, now);
+  if (struct stat slept{}; clock == CLOCK_BOOTTIME && stat(setting("FAULT_SLEPT").begin(), &slept) == 0) {
+    now->tv_sec += slept.st_size;
+  }
+  return result;
 }
 
 void* __wrap_malloc(std::size_t bytes) { return runs_out("allocate") ? nullptr : __real_malloc(bytes); }

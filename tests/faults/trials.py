@@ -93,7 +93,7 @@ class Writer:
         self.process = subprocess.Popen(
             [BUILD / "tests/faults/mdpc-faulty", *arguments.split()],
             cwd=directory,
-            env={f"FAULT_{name}": value for name, value in plan.items()},
+            env={"MDPC_AGENT": os.environ["MDPC_AGENT"]} | {f"FAULT_{name}": value for name, value in plan.items()},
             stdin=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             text=True,

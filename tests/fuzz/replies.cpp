@@ -39,7 +39,7 @@ void pass_on_reply(ByteView bytes) {
 /// It fails where a real port would wait.
 class MutatingPort final : public SerialLine {
  public:
-  std::string name() const override { return "port"; }
+  std::string path() const override { return "port"; }
 
   void write(ByteView bytes, Clock::time_point /*deadline*/) override {
     if (line->recipe.rarely() && line->recipe.rarely()) { throw failure("the board has gone"); }

@@ -7,7 +7,6 @@
 #include "host/text.hpp"
 #include "keyring/made_up_passphrase.hpp"
 #include "keyring/passphrase_source.hpp"
-#include "keyring/secret_key_files.hpp"
 #include "tests/unit/support.hpp"
 
 namespace mdpc::internal::test {
@@ -42,9 +41,8 @@ struct Setting {
   KeyContext context{fastest(), person, files};
   std::shared_ptr<Passphrases> passphrases = std::make_shared<Passphrases>(context, std::nullopt);
 
-  std::unique_ptr<KeySource> locked_then_plain() {
-    const std::array<std::string, 2> paths{MDPC_VECTORS "/keys/locked.key", MDPC_VECTORS "/keys/mdpc-80.key"};
-    return std::make_unique<SecretKeyFiles>(context, paths, passphrases);
+  Keyring locked_then_plain() const {
+    return {context, {{MDPC_VECTORS "/keys/locked.key", MDPC_VECTORS "/keys/mdpc-80.key"}, {}, {}}, BoardUse::one_file};
   }
 };
 
@@ -62,9 +60,7 @@ constexpr std::array for_passphrase{Passphrase::id};
 
 TEST_CASE("identities come with their names, plain keys first, and nobody is asked yet", "[keyring]") {
   Setting setting;
-  Keyring keyring;
-  keyring.add(setting.locked_then_plain());
-  keyring.add(std::make_unique<PassphraseSource>(fastest(), setting.passphrases));
+  Keyring keyring = setting.locked_then_plain();
   const std::vector<OfferedIdentity> offered = identities_for(keyring, {});
   REQUIRE(offered.size() == 2);
   CHECK(offered[0].place.ends_with("mdpc-80.key"));
@@ -80,7 +76,8 @@ TEST_CASE("a source with nothing to offer is an error only if no other has anyth
   CHECK(reason_of([&] { identities_for(keyring, {}); }) == Reason::no_match);
   keyring.add(std::make_unique<FailingSource>(Reason::pin_needed));
   CHECK(reason_of([&] { identities_for(keyring, {}); }) == Reason::pin_needed);
-  keyring.add(setting.locked_then_plain());
+  keyring = setting.locked_then_plain();
+  keyring.add(std::make_unique<FailingSource>(Reason::pin_needed));
   CHECK(identities_for(keyring, {}).size() == 2);
   keyring.add(std::make_unique<FailingSource>(Reason::no_board));
   CHECK(reason_of([&] { identities_for(keyring, {}); }) == Reason::no_board);

@@ -14,9 +14,11 @@ add_library(mdpc_cli OBJECT
   duration.cpp
   each_file.cpp
   encrypted_files.cpp
+  folder_lists.cpp
   inputs_to_outputs.cpp
   json.cpp
   key_options.cpp
+  lock_out_guard.cpp
   main.cpp
   output.cpp
   progress.cpp

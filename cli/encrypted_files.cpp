@@ -43,7 +43,8 @@ void EncryptedFiles::add_file(const std::string& path) {
   if (!real || seen_.insert(*real).second) { paths_.push_back(path); }
 }
 
-/// Symbolic links are not followed: they could lead out of the tree.
+/// Symbolic links are not followed: they could lead out of the tree. Nor is git's own directory entered: it names each
+/// file by its hash, so a change there would destroy the history.
 void EncryptedFiles::add_tree(const std::filesystem::path& directory) {
   seen_.insert(real_path(directory).value_or(directory));
   const DirectoryListing listing = list_directory(directory);
@@ -53,7 +54,7 @@ void EncryptedFiles::add_tree(const std::filesystem::path& directory) {
   }
   for (const std::filesystem::path& path : listing.entries) {
     const std::optional<FileStatus> entry = status_of_link(path);
-    if (entry && entry->is_directory()) { add_tree(path); }
+    if (entry && entry->is_directory() && path.filename() != ".git") { add_tree(path); }
     if (entry && entry->is_link()) { links_.push_back(path); }
     if (entry && !(entry->is_regular() && looks_encrypted(path))) { continue; }
     if (path.filename().string().find(temporary_name_mark) == std::string::npos) {

@@ -39,6 +39,20 @@ InputsToOutputs::InputsToOutputs(Session& session, const FileOptions& options)
   }
 }
 
+std::string InputsToOutputs::output_for(const Job& job, const std::string& input) const {
+  return options_.auto_name ? job.auto_name(input) : options_.output.value_or("-");
+}
+
+std::vector<std::filesystem::path> InputsToOutputs::output_places(const Job& job) const {
+  std::vector<std::filesystem::path> places;
+  for (const std::string& input : std::span{inputs_}.first(options_.exec ? 1 : inputs_.size())) {
+    try {
+      places.push_back(Destination{output_for(job, input)}.place());
+    } catch (const Error&) { continue; }  // `run` meets it again, and reports it.
+  }
+  return places;
+}
+
 int InputsToOutputs::run_on_command(const Job& job) const {
   const auto output = session_.open_output(options_.output.value_or("-"), job.content, options_.force);
   ChildOutput child{inputs_, "the ciphertext was not finished"};
@@ -52,7 +66,7 @@ int InputsToOutputs::run_on_command(const Job& job) const {
 int InputsToOutputs::run(const Job& job) const {
   if (options_.exec) { return run_on_command(job); }
   return for_each_file(inputs_, [&](const std::string& path, Progress& progress) {
-    const std::string output_path = options_.auto_name ? job.auto_name(path) : options_.output.value_or("-");
+    const std::string output_path = output_for(job, path);
     InputFile input = advising(Reason::is_directory, job.directory_advice, [&] { return InputFile{path}; });
     const auto output = session_.open_output(output_path, job.content, options_.force);
     if (!output->is_terminal()) { progress.watch(input); }

@@ -42,11 +42,15 @@ class InputsToOutputs {
   /// Checks the usage of FILE, --exec, -o and -O, and announces the inputs to the session.
   InputsToOutputs(Session& session, const FileOptions& options);
 
+  /// What Output::place will be for each output, as far as that can be told by now.
+  std::vector<std::filesystem::path> output_places(const Job& job) const;
+
   /// Converts each input, going on past any that fails, and returns the highest exit status. An output is committed
   /// only if `convert` returns.
   int run(const Job& job) const;
 
  private:
+  std::string output_for(const Job& job, const std::string& input) const;
   int run_on_command(const Job& job) const;
 
   const Session& session_;

@@ -6,11 +6,13 @@ add_library(mdpc_keyring STATIC
   agent/holdings.cpp
   agent/server.cpp
   agent/service.cpp
+  approval.cpp
   board/board.cpp
   board/board_keys.cpp
   board/connection.cpp
   board/link.cpp
   default_key.cpp
+  folder_list.cpp
   keyring.cpp
   made_up_passphrase.cpp
   passphrases.cpp

@@ -2,6 +2,7 @@
 #include "cli/board_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
+#include "cli/folder_lists.hpp"
 #include "cli/inputs_to_outputs.hpp"
 #include "cli/key_options.hpp"
 #include "cli/replaced_ciphertext.hpp"
@@ -27,7 +28,8 @@ class EncryptCommand final : public Command {
         "encrypt [-r PUBKEY]... [-p] [-a] [--raw] [-o OUT | -O] [-f] [FILE]...\n"
         "       mdpc encrypt [OPTION]... --exec -- COMMAND [ARG]...",
         fmt::format("It reads standard input and writes standard output unless told otherwise.\n"
-                    "Without -r or -p it encrypts to the default key.\n{}",
+                    "Without -r or -p it encrypts to the nearest .mdpc-recipients above a named output,\n"
+                    "or else to the default key.\n{}",
                     default_key_note));
   }
 
@@ -39,31 +41,47 @@ class EncryptCommand final : public Command {
     const InputsToOutputs files{session, files_};
     Passphrases passphrases{session.key_context(), passphrase_file_};
     BoardConnection connection{session.key_context(), board_, files_.board_use()};
+    FolderLists lists{session, allow_insecure_};
 
-    Recipients recipients;
-    if (!wants_passphrase()) {
-      recipients = key_recipients(session, connection);
-    } else if (files_.auto_name || files_.exec) {
+    // The recipients of the outputs under each list, and under null those of all others.
+    std::map<const KeyFile<PublicKey>*, Recipients> audiences;
+    const auto list_for = [&](const std::filesystem::path& place) {
+      return names_recipients() ? nullptr : lists.for_file(place);
+    };
+    const auto audience_of = [&](const KeyFile<PublicKey>* list) -> const Recipients& {
+      Recipients& recipients = audiences[list];
+      if (!recipients.all().empty()) { return recipients; }
+      if (!wants_passphrase()) { return recipients = key_recipients(session, connection, list); }
       recipients.add(passphrases.choose_for_file());
-    }
+      return recipients;
+    };
 
     const auto convert = [&](const Engine& engine, Output& output, Source& input, const InputFile& file) {
-      // For a single file the question waits until the input and the output are known to be good.
-      if (recipients.all().empty()) { recipients.add(passphrases.choose_for_file()); }
+      const KeyFile<PublicKey>* const list = list_for(output.place());
+      const std::span<Recipient* const> recipients = audience_of(list).all();
       const ReplacedCiphertext old{engine.kernels, output};
-      old.warn_of_lost_recipients(recipients.all(), recipients_.empty() && !wants_passphrase() && !board_.port);
-      encrypt(engine, output, input, recipients.all(), form_);
+      old.warn_of_lost_recipients(recipients, !names_recipients() && list == nullptr && !board_.port);
+      encrypt(engine, output, input, recipients, form_);
       old.warn_if_empty(file, files_.exec);
       return 0;
     };
-    return files.run({.content = form_.armored ? Content::armored_ciphertext : Content::binary_ciphertext,
-                      .auto_name = [](const std::string& input) { return input + std::string{file_suffix}; },
-                      .directory_advice = "; use `mdpc encrypt --exec -- tar c DIR`",
-                      .convert = convert});
+    const InputsToOutputs::Job job{
+        .content = form_.armored ? Content::armored_ciphertext : Content::binary_ciphertext,
+        .auto_name = [](const std::string& input) { return input + std::string{file_suffix}; },
+        .directory_advice = "; use `mdpc encrypt --exec -- tar c DIR`",
+        .convert = convert};
+
+    // All recipients are settled before anything is written. Only the passphrase for a single file waits until the
+    // input and the output are known to be good.
+    if (!wants_passphrase() || files_.auto_name || files_.exec) {
+      for (const std::filesystem::path& place : files.output_places(job)) { audience_of(list_for(place)); }
+    }
+    return files.run(job);
   }
 
  private:
   bool wants_passphrase() const { return passphrase_ || passphrase_file_; }
+  bool names_recipients() const { return !recipients_.empty() || wants_passphrase() || board_.slot; }
 
   void check_usage() const {
     if (board_.slot && !recipients_.empty()) {
@@ -86,9 +104,11 @@ class EncryptCommand final : public Command {
     }
   }
 
-  Recipients key_recipients(Session& session, BoardConnection& connection) const {
+  Recipients key_recipients(Session& session, BoardConnection& connection, const KeyFile<PublicKey>* list) const {
     std::vector<PublicKey> keys;
-    if (board_.port && recipients_.empty()) {
+    if (list != nullptr) {
+      keys = list->keys;
+    } else if (board_.port && recipients_.empty()) {
       keys.push_back(public_key_in_slot(session.key_context(), connection, board_));
       caution_about(session.prompter(), *keys.front().suite);
     } else {

@@ -5,10 +5,11 @@
 #include "cli/board_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
-#include "cli/consent.hpp"
 #include "cli/each_file.hpp"
 #include "cli/encrypted_files.hpp"
+#include "cli/folder_lists.hpp"
 #include "cli/key_options.hpp"
+#include "cli/lock_out_guard.hpp"
 #include "formats/file/rekey.hpp"
 #include "host/files/replacement.hpp"
 #include "host/status_line.hpp"
@@ -25,31 +26,20 @@ void refuse_key_as_operand(const std::string& path) {
   }
 }
 
-/// Keeps users from locking themselves out unawares. It speaks up once for each key that opens files.
-class LockOutGuard {
- public:
-  explicit LockOutGuard(std::span<const PublicKey> recipients) {
-    for (const PublicKey& key : recipients) { may_go_on_[key.fingerprint()] = true; }
-  }
+/// The new recipients of some of the files.
+struct Audience {
+  Audience(const Kernels& kernels, const KeyFile<PublicKey>& keys, std::string remedy)
+      : guard{keys.keys, std::move(remedy)},
+        recipients{local_recipients(kernels, keys.keys)},
+        has_skipped_keys{!keys.skipped.empty()} {}
 
-  void check(const std::string& name, const OfferedIdentity& opener, bool may_ask) {
-    if (!may_go_on_.contains(opener.fingerprint)) {
-      const std::string loss =
-          opener.fingerprint
-              ? fmt::format(
-                    "{}: the key that opened it, {} ({}), is not among the new recipients, and will be locked out of "
-                    "this and any further file that it opens; to keep it, use --add or give it with -r",
-                    name, opener.place, key_title(*opener.fingerprint, opener.name))
-              : name + ": the passphrase will no longer open it, or any further file; only the keys of -r will";
-      if (!may_ask) { report_warning(loss); }
-      may_go_on_[opener.fingerprint] = !may_ask || consents_to(loss, "Really go on?");
-    }
-    if (!may_go_on_[opener.fingerprint]) { throw Error{Reason::io, "it was left as it is", name}; }
-  }
-
- private:
-  std::map<std::optional<Fingerprint>, bool> may_go_on_;
+  LockOutGuard guard;
+  Recipients recipients;
+  bool has_skipped_keys;
 };
+
+/// For each file, by the path that it was given as.
+using Audiences = std::map<std::string, std::shared_ptr<Audience>>;
 
 std::string describe(const Rekeying& rekeying) {
   return fmt::format("{}; recipients: {} before, {} after",
@@ -66,11 +56,12 @@ class RekeyCommand final : public Command {
     syntax.flag("--add", add_, "Keep the present recipients too");
     syntax.flag("--full", full_, "Encrypt the data again, under a new file key");
     syntax.flag("--dry-run", dry_run_, "Only tell what would be done");
-    syntax.flag("-f,--force", force_, "Go on if a key in PUBKEY is unusable, or if you lock yourself out");
+    syntax.flag("-f,--force", force_, "Go on if a recipient's key is unusable, or if you lock yourself out");
     declare_unwrapping_board(syntax, keys_.board);
     declare_jobs(syntax, jobs_);
-    syntax.usage("rekey [-i KEY]... -r PUBKEY... [--add | --full] [--dry-run] [-f] PATH...",
+    syntax.usage("rekey [-i KEY]... [-r PUBKEY]... [--add | --full] [--dry-run] [-f] PATH...",
                  "Give each recipient its own -r, and without --add name yourself too.\n"
+                 "Without -r, each file gets the keys of the nearest .mdpc-recipients above it.\n"
                  "Only --full locks anyone out. Without it, a former recipient who has kept the file key,\n"
                  "or an old copy of the header, can still read the file.");
   }
@@ -79,16 +70,11 @@ class RekeyCommand final : public Command {
     const RekeyMode mode = chosen_mode();
     const Engine engine{session.kernels(), threads_for(jobs_, paths_)};
     Keyring keyring = open_keyring(session, keys_, BoardUse::whole_run);
-    KeyFile<PublicKey> listed = read_recipients(session, recipients_, allow_insecure_);
-    if (!listed.skipped.empty() && !force_) {
-      throw listed.skipped.front().with_remark(
-          "Nothing was changed, because its owner would be left out; mend it, put # before its lines, or use -f to go "
-          "on without it");
-    }
-    LockOutGuard guard{listed.keys};
-    const Recipients recipients = local_recipients(session.kernels(), std::move(listed.keys));
+    const std::shared_ptr<Audience> named =
+        recipients_.empty() ? nullptr : audience_of(session, read_recipients(session, recipients_, allow_insecure_));
     std::ranges::for_each(paths_, refuse_key_as_operand);
     const EncryptedFiles files{paths_};
+    const Audiences listed = named ? Audiences{} : audiences_of_lists(session, files.paths());
 
     std::unique_ptr<Output> listing;
     if (dry_run_) {
@@ -98,13 +84,14 @@ class RekeyCommand final : public Command {
 
     const int status = for_each_file(files.paths(), [&](const std::string& path, Progress& progress) {
       OriginalFile input{path};
+      Audience& audience = named ? *named : *listed.at(path);
       progress.watch(input.file());
       Rekeying rekeying =
           advising(Reason::not_mdpc, ". If a ciphertext lies further on in it, give that a file of its own",
-                   [&] { return Rekeying{engine, input, keyring.finder(), recipients.all(), mode}; });
+                   [&] { return Rekeying{engine, input, keyring.finder(), audience.recipients.all(), mode}; });
       // An -f that was given for a skipped key was not meant for this, so the warning stays.
-      if (!add_ && (!force_ || !listed.skipped.empty())) {
-        guard.check(input.name(), rekeying.opener(), !dry_run_ && !force_);
+      if (!add_ && (!force_ || audience.has_skipped_keys)) {
+        audience.guard.check(input.name(), rekeying.opener(), !dry_run_ && !force_);
       }
       if (listing) {
         clear_status();
@@ -123,8 +110,35 @@ class RekeyCommand final : public Command {
   }
 
  private:
+  std::shared_ptr<Audience> audience_of(const Session& session, const KeyFile<PublicKey>& keys) const {
+    if (!force_) { refuse_skipped_keys(keys); }
+    return std::make_shared<Audience>(session.kernels(), keys,
+                                      recipients_.empty() ? "put it on the list" : "use --add or give it with -r");
+  }
+
+  /// Every list is found and approved before any file is changed.
+  Audiences audiences_of_lists(Session& session, std::span<const std::string> paths) const {
+    FolderLists lists{session, allow_insecure_};
+    const auto list_for = [&](const std::string& path) {
+      const std::filesystem::path place = real_path(path).value_or(absolute_path(path));
+      if (const auto* list = lists.for_file(names_directory(place) ? place / "" : place)) { return list; }
+      throw Error{Reason::usage,
+                  fmt::format("rekey needs the new recipients, with -r or in a {} at or above it", folder_list_name),
+                  input_name(path)};
+    };
+    if (paths.empty()) { std::ranges::for_each(paths_, list_for); }
+
+    Audiences audiences;
+    std::map<const KeyFile<PublicKey>*, std::shared_ptr<Audience>> of_list;
+    for (const std::string& path : paths) {
+      const KeyFile<PublicKey>* const list = list_for(path);
+      if (!of_list.contains(list)) { of_list[list] = audience_of(session, *list); }
+      audiences[path] = of_list[list];
+    }
+    return audiences;
+  }
+
   RekeyMode chosen_mode() const {
-    if (recipients_.empty()) { throw Error{Reason::usage, "rekey needs the new recipients, with -r"}; }
     if (paths_.empty()) { throw Error{Reason::usage, "rekey needs files or directories"}; }
     if (add_ && full_) {
       throw Error{Reason::usage, "use either --add or --full: a header does not say who its present recipients are"};

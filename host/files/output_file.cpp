@@ -58,14 +58,19 @@ bool Destination::appends() const {
          ((fcntl(*descriptor, F_GETFL) & O_APPEND) != 0 || lseek(*descriptor, 0, SEEK_CUR) == existing->st_size);
 }
 
-OutputFile::OutputFile(const Destination& to, Readers readers, bool replace) : name_{to.name} {
+std::filesystem::path Destination::place() const {
+  if (descriptor || (existing && !existing->is_regular())) { return {}; }
+  std::error_code error;
+  std::filesystem::path real = std::filesystem::weakly_canonical(absolute_path(path), error);
+  return error ? absolute_path(path) : real;
+}
+
+OutputFile::OutputFile(const Destination& to, Readers readers, bool replace) : name_{to.name}, place_{to.place()} {
   if (to.descriptor) {
     open_in_place(Descriptor{fcntl(*to.descriptor, F_DUPFD_CLOEXEC, 0)});
   } else if (to.existing && !to.existing->is_regular()) {
     open_in_place(open_at(AT_FDCWD, to.given_path.c_str(), O_WRONLY | O_NOCTTY));
   } else {
-    std::error_code unknown;
-    place_ = std::filesystem::weakly_canonical(std::filesystem::absolute(to.path, unknown), unknown);
     staged_.emplace(to.path, name_, mode_for(readers, to.existing), replace);
   }
 }

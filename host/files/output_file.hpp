@@ -16,6 +16,9 @@ struct Destination {
   /// Whether it is an inherited descriptor whose writes go after all that its file holds.
   bool appends() const;
 
+  /// The absolute path, without links, that a file written to it will have. Empty if it would be written in place.
+  std::filesystem::path place() const;
+
   std::string given_path;
   std::string name;  ///< For messages.
   std::filesystem::path path;

@@ -1,0 +1,22 @@
+#include "cli/folder_lists.hpp"
+
+#include "cli/advice.hpp"
+#include "host/text.hpp"
+
+namespace mdpc::internal::cli {
+
+const KeyFile<PublicKey>* FolderLists::for_file(const std::filesystem::path& place) {
+  const std::optional<std::filesystem::path> list =
+      place.empty() ? std::nullopt : find_folder_list(place.parent_path());
+  if (!list) { return nullptr; }
+  if (!lists_.contains(*list)) {
+    const std::string advice =
+        fmt::format("; run this on a terminal to see its keys and approve them, or if you trust them, add `-r {}`",
+                    shell_word(list->string()));
+    lists_[*list] = advising(Reason::list_not_approved, advice,
+                             [&] { return read_folder_list(session_.key_context(), *list, allow_insecure_); });
+  }
+  return &lists_[*list];
+}
+
+}  // namespace mdpc::internal::cli

@@ -13,6 +13,10 @@ add_library(mdpc_cli OBJECT
   common_options.cpp
   duration.cpp
   each_file.cpp
+  edit/edited_file.cpp
+  edit/next_recipients.cpp
+  edit/rescue.cpp
+  edit/reviser.cpp
   encrypted_files.cpp
   folder_lists.cpp
   inputs_to_outputs.cpp

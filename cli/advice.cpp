@@ -13,6 +13,7 @@ std::string_view advice_for(Reason reason) {
     case no_default_recipient: return "; name a key with -r, or make one with `mdpc keygen`";
     case no_public_half: return "; redirect the output of `mdpc pubkey` to that file, or name a key with -r";
     case not_private: return "; remove it, or name another socket in $MDPC_AGENT";
+    case no_place_in_memory: return "; set $XDG_RUNTIME_DIR to one, or use --exec, which needs none";
     case no_reply: return "; `mdpc lock` ends it";
 
     case research_suite: return ". To use it anyway, add --allow-insecure";

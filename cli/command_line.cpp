@@ -295,8 +295,9 @@ Syntax& Syntax::operands(std::vector<std::string>& target) {
   return *this;
 }
 
-Syntax& Syntax::command_flag(const std::string& name, bool& target, const std::string& help) {
+Syntax& Syntax::command_flag(const std::string& name, bool& target, const std::string& help, bool follows_file) {
   command_flag_ = name;
+  command_follows_file_ = follows_file;
   return flag(name, target, help);
 }
 
@@ -309,8 +310,11 @@ Syntax& Syntax::usage(const std::string& synopsis, const std::string& notes) {
 // CLI11 reads a positional "[a,b]" as a list, so operands are what it leaves over. Before "--" none starts with a dash.
 void Syntax::take_operands(std::span<const char* const> after_separator) const {
   std::vector<std::string> words = app_->remaining();
-  if (!command_flag_.empty() && app_->count(command_flag_) != 0 && (!words.empty() || after_separator.empty())) {
-    throw CLI::ParseError{command_flag_ + " takes its command after --, and no files", CLI::ExitCodes::ExtrasError};
+  const bool has_command = !command_flag_.empty() && app_->count(command_flag_) != 0;
+  if (has_command && (words.size() != (command_follows_file_ ? 1 : 0) || after_separator.empty())) {
+    throw CLI::ParseError{fmt::format("{} takes its command after --, and {}", command_flag_,
+                                      command_follows_file_ ? "one file before that" : "no files"),
+                          CLI::ExitCodes::ExtrasError};
   }
   for (const std::string& word : words) {
     if (word.size() > 1 && word[0] == '-') { throw Unexpected{*app_, word}; }

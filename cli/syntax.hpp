@@ -36,8 +36,8 @@ class Syntax {
   /// Takes the arguments that are no options, such as files. Without this call there may be none.
   Syntax& operands(std::vector<std::string>& target);
 
-  /// A flag under which the operands are another program's command line, and must all follow "--".
-  Syntax& command_flag(const std::string& name, bool& target, const std::string& help);
+  /// A flag under which the operands are no file or one, and then another program's command line, which follows "--".
+  Syntax& command_flag(const std::string& name, bool& target, const std::string& help, bool follows_file = false);
 
   /// The help's "Usage: mdpc SYNOPSIS", and the text below its options.
   Syntax& usage(const std::string& synopsis, const std::string& notes);
@@ -49,6 +49,7 @@ class Syntax {
   CLI::App* app_;
   std::vector<std::string>* operands_ = nullptr;
   std::string command_flag_;
+  bool command_follows_file_ = false;
 };
 
 }  // namespace mdpc::internal::cli

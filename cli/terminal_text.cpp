@@ -1,5 +1,7 @@
 #include "cli/terminal_text.hpp"
 
+#include <utility>
+
 #include "host/error.hpp"
 #include "host/text.hpp"
 

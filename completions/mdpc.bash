@@ -3,7 +3,7 @@
 
 # The words that may follow a command; "top" is mdpc itself.
 declare -gA _mdpc_words=(
-  [top]='keygen pubkey encrypt decrypt verify rekey inspect unlock lock passwd suites bench board'
+  [top]='keygen pubkey encrypt decrypt edit verify rekey inspect unlock lock passwd suites bench board'
   [board]='list info import pubkey erase pin selftest'
   [bench]='kem stream decoders'
 )
@@ -15,19 +15,19 @@ declare -ga _mdpc_options=(
   '-q,--quiet            -      all'
   '-v,--verbose          -      all'
   '-s,--suite            suite  keygen bench'
-  '-i,--identity         secret pubkey decrypt verify rekey passwd board-import unlock'
-  '-r,--recipient        public encrypt rekey'
+  '-i,--identity         secret pubkey decrypt verify rekey passwd board-import unlock edit'
+  '-r,--recipient        public encrypt rekey edit'
   '-C,--name             text   keygen'
   '--one-line            -      pubkey'
-  '-p,--passphrase       -      keygen encrypt'
-  '--passphrase-file     file   keygen pubkey encrypt decrypt verify rekey passwd board-import unlock'
+  '-p,--passphrase       -      keygen encrypt edit'
+  '--passphrase-file     file   keygen pubkey encrypt decrypt verify rekey passwd board-import unlock edit'
   '--new-passphrase-file file   passwd'
   '-o,--output           file   keygen encrypt decrypt'
   '-O,--auto-name        -      encrypt decrypt'
-  '-f,--force            -      keygen encrypt decrypt rekey bench board-import board-erase'
-  '-a,--armor            -      encrypt'
+  '-f,--force            -      keygen encrypt decrypt edit rekey bench board-import board-erase'
+  '-a,--armor            -      encrypt edit'
   '--raw                 -      encrypt decrypt verify'
-  '--exec                -      encrypt'
+  '--exec                -      encrypt edit'
   '--range               text   decrypt'
   '--salvage             -      decrypt'
   '--add                 -      rekey'
@@ -38,7 +38,7 @@ declare -ga _mdpc_options=(
   '--list                -      unlock'
   '--json                -      inspect suites bench unlock'
   '--svg                 file   bench'
-  '--allow-insecure      -      keygen encrypt rekey bench'
+  '--allow-insecure      -      keygen encrypt rekey bench edit'
   '--decoder             decoder bench'
   '--r                   text   bench'
   '--w                   text   bench'
@@ -49,9 +49,9 @@ declare -ga _mdpc_options=(
   '--repeats             -      bench'
   '--merge               -      bench'
   '-j,--jobs             text   encrypt decrypt verify rekey bench'
-  '--device              port   keygen encrypt decrypt verify rekey bench board-all unlock'
-  '--slot                slot   keygen encrypt decrypt verify rekey board-import board-pubkey board-erase unlock'
-  '--pin-file            file   keygen encrypt decrypt verify rekey board-import board-pubkey board-erase board-pin unlock'
+  '--device              port   keygen encrypt decrypt verify rekey bench board-all unlock edit'
+  '--slot                slot   keygen encrypt decrypt verify rekey board-import board-pubkey board-erase unlock edit'
+  '--pin-file            file   keygen encrypt decrypt verify rekey board-import board-pubkey board-erase board-pin unlock edit'
   '--new-pin-file        file   board-pin'
 )
 
@@ -155,7 +155,7 @@ _mdpc() {
         IFS=' ' read -ra offered <<<"${_mdpc_words[$command]}"
         _mdpc_offer "$2" "${offered[@]}"
         ;;
-      encrypt | decrypt | verify | rekey | inspect) _mdpc_offer_values file "$2" ;;
+      encrypt | decrypt | edit | verify | rekey | inspect) _mdpc_offer_values file "$2" ;;
       pubkey | passwd) _mdpc_offer_values secret "$2" ;;
     esac
   fi

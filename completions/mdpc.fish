@@ -84,7 +84,7 @@ function __mdpc_option --argument-names names kind help
     complete -c mdpc -n "__mdpc_in $argv[4..]" $spec -d $help
 end
 
-complete -c mdpc -n '__mdpc_in top board all; and not __mdpc_in encrypt decrypt verify rekey inspect' -f
+complete -c mdpc -n '__mdpc_in top board all; and not __mdpc_in encrypt decrypt edit verify rekey inspect' -f
 complete -c mdpc -n 'string match -qr -- " --exec (.* )?-- " (commandline -pc)' -fa '(__mdpc_exec)'
 
 complete -c mdpc -n '__mdpc_in bench; and contains -- --merge (commandline -opc)' -F
@@ -94,6 +94,7 @@ __mdpc_word top   keygen   'Make a key pair'
 __mdpc_word top   pubkey   'Print the public key of a secret key'
 __mdpc_word top   encrypt  'Encrypt to public keys or a passphrase'
 __mdpc_word top   decrypt  'Decrypt with a secret key or a passphrase'
+__mdpc_word top   edit     'Change an encrypted file in an editor'
 __mdpc_word top   verify   'Check that files decrypt'
 __mdpc_word top   rekey    'Change the recipients of files or whole trees'
 __mdpc_word top   inspect  'Say what a file or a key is'
@@ -120,20 +121,22 @@ __mdpc_option --version             -      'Print the version and the kernels' t
 __mdpc_option -q,--quiet            -      'Print only errors' all
 __mdpc_option -v,--verbose          -      'Say what is being done' all
 __mdpc_option -s,--suite            suite  'The key suite' keygen bench
-__mdpc_option -i,--identity         secret 'A file of secret keys' pubkey decrypt verify rekey passwd board-import unlock
-__mdpc_option -r,--recipient        public 'A file of public keys' encrypt rekey
+__mdpc_option -i,--identity         secret 'A file of secret keys' pubkey decrypt verify rekey passwd board-import unlock edit
+__mdpc_option -r,--recipient        public 'A file of public keys' encrypt rekey edit
 __mdpc_option -C,--name             text   'A label for the key' keygen
 __mdpc_option --one-line            -      'Print each key on one line' pubkey
-__mdpc_option -p,--passphrase       -      'Use a passphrase' keygen encrypt
-__mdpc_option --passphrase-file     file   'Read the passphrase from a file' keygen pubkey encrypt decrypt verify rekey passwd board-import unlock
+__mdpc_option -p,--passphrase       -      'Use a passphrase' keygen encrypt edit
+__mdpc_option --passphrase-file     file   'Read the passphrase from a file' keygen pubkey encrypt decrypt verify rekey passwd board-import unlock edit
 __mdpc_option --new-passphrase-file file   'Read the new passphrase from a file' passwd
 __mdpc_option -o,--output           file   'Write to this file' keygen encrypt decrypt
 __mdpc_option -O,--auto-name        -      'Name each output after its input' encrypt decrypt
 __mdpc_option -f,--force            -      'Replace or erase what is there' keygen encrypt decrypt bench board-import board-erase
 __mdpc_option -f,--force            -      'Go on even if someone is locked out' rekey
-__mdpc_option -a,--armor            -      'Write text' encrypt
+__mdpc_option -f,--force            -      'Save an empty text' edit
+__mdpc_option -a,--armor            -      'Write text' encrypt edit
 __mdpc_option --raw                 -      'A bare message with no header' encrypt decrypt verify
 __mdpc_option --exec                -      'Encrypt the output of the command after --' encrypt
+__mdpc_option --exec                -      'Filter the text through the command after --' edit
 __mdpc_option --range               text   'Write only these bytes' decrypt
 __mdpc_option --salvage             -      'Go on past damage' decrypt
 __mdpc_option --add                 -      'Keep the present recipients too' rekey
@@ -144,7 +147,7 @@ __mdpc_option --for                 time   'How long to keep the key ready' unlo
 __mdpc_option --list                -      'Show what is unlocked' unlock
 __mdpc_option --json                -      'Print JSON' inspect suites bench unlock
 __mdpc_option --svg                 file   'Also draw a chart' bench
-__mdpc_option --allow-insecure      -      'Allow a research suite' keygen encrypt rekey bench
+__mdpc_option --allow-insecure      -      'Allow a research suite' keygen encrypt rekey bench edit
 __mdpc_option --decoder             decoder 'The decoder to measure' bench
 __mdpc_option --r                   text   'The lengths of a block' bench
 __mdpc_option --w                   text   'The weight of a row' bench
@@ -155,7 +158,7 @@ __mdpc_option --seed                text   'What the trials follow from' bench
 __mdpc_option --repeats             -      'Let positions of the error repeat' bench
 __mdpc_option --merge               -      'Add up earlier results' bench
 __mdpc_option -j,--jobs             text   'The number of threads' encrypt decrypt verify rekey bench
-__mdpc_option --device              port   'The serial port of a board' keygen encrypt decrypt verify rekey bench board-all unlock
-__mdpc_option --slot                slot   'The key slot of the board' keygen encrypt decrypt verify rekey board-import board-pubkey board-erase unlock
-__mdpc_option --pin-file            file   'Read the PIN from a file' keygen encrypt decrypt verify rekey board-import board-pubkey board-erase board-pin unlock
+__mdpc_option --device              port   'The serial port of a board' keygen encrypt decrypt verify rekey bench board-all unlock edit
+__mdpc_option --slot                slot   'The key slot of the board' keygen encrypt decrypt verify rekey board-import board-pubkey board-erase unlock edit
+__mdpc_option --pin-file            file   'Read the PIN from a file' keygen encrypt decrypt verify rekey board-import board-pubkey board-erase board-pin unlock edit
 __mdpc_option --new-pin-file        file   'Read the new PIN from a file' board-pin

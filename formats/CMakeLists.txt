@@ -19,6 +19,7 @@ add_library(mdpc_formats STATIC
   file/payload.cpp
   file/rekey.cpp
   file/stanzas.cpp
+  file/stored_file.cpp
   keys/key_file.cpp
   keys/key_identity.cpp
   keys/key_name.cpp

@@ -8,6 +8,7 @@ add_library(mdpc_host STATIC
   files/files_in_use.cpp
   files/input_file.cpp
   files/mapped_file.cpp
+  files/memory_files.cpp
   files/original_file.cpp
   files/output_file.cpp
   files/replacement.cpp

@@ -1,8 +1,11 @@
 #include "host/process.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +14,7 @@
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <stdexcept>
 #include <tuple>
 
@@ -25,7 +29,9 @@ rlimit inherited_core_limit{};
 
 constexpr std::array fatal_signals{SIGHUP,  SIGINT,    SIGQUIT, SIGILL,  SIGTRAP, SIGABRT, SIGBUS,
                                    SIGFPE,  SIGUSR1,   SIGSEGV, SIGUSR2, SIGPIPE, SIGALRM, SIGTERM,
-                                   SIGXCPU, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGSYS};
+                                   SIGXCPU, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGSYS,  SIGSTKFLT};
+
+std::atomic<bool> are_keys_for_child{false};
 
 bool replace_undo(const UndoOnSignal* from, const UndoOnSignal* to) {
   for (auto& slot : pending_undos) {
@@ -38,16 +44,45 @@ bool replace_undo(const UndoOnSignal* from, const UndoOnSignal* to) {
 void set_action(int signal, void (*handler)(int)) {
   struct sigaction action{};
   action.sa_handler = handler;
-  sigfillset(&action.sa_mask);
   sigaction(signal, &action, nullptr);
 }
 
-void replace_fatal_actions(void (*from)(int), void (*to)(int)) {
-  for (const int signal : fatal_signals) {
+void on_fatal_signal(int signal, siginfo_t* details, void* /*context*/) {
+  const bool is_key = (signal == SIGINT || signal == SIGQUIT) && details->si_code == SI_KERNEL;
+  if (!is_key || !are_keys_for_child) { die_by_signal(signal); }
+}
+
+/// Calls `visit` with each signal that would end the process, and its present action.
+template <typename Visit>
+void for_each_fatal_signal(Visit visit) {
+  const auto with_action = [&](int signal) {
     struct sigaction present{};
     sigaction(signal, nullptr, &present);
-    if (present.sa_handler == from) { set_action(signal, to); }
+    visit(signal, present);
+  };
+  std::ranges::for_each(fatal_signals, with_action);
+  for (int signal = SIGRTMIN; signal <= SIGRTMAX; ++signal) { with_action(signal); }
+}
+
+/// This runs in a signal's handler, where readdir, which allocates, must not.
+bool remove_tree(int parent, const char* name, int depth) {
+  if (unlinkat(parent, name, 0) == 0 || errno == ENOENT) { return true; }
+  if (errno != EISDIR || depth == 0) { return false; }
+  fchmodat(parent, name, 0700, 0);
+  const Descriptor directory = open_at(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+  alignas(dirent) std::array<char, 1024> entries{};
+  for (long size = 0; (size = syscall(SYS_getdents64, directory.get(), entries.data(), entries.size())) > 0;) {
+    for (const char* at = entries.data(); at < entries.data() + size;) {
+      const char* const entry = at + offsetof(dirent, d_name);
+      if (entry != std::string_view{"."} && entry != std::string_view{".."}) {
+        remove_tree(directory.get(), entry, depth - 1);
+      }
+      decltype(dirent::d_reclen) length = 0;
+      std::memcpy(&length, at + offsetof(dirent, d_reclen), sizeof length);
+      at += length;
+    }
   }
+  return unlinkat(parent, name, AT_REMOVEDIR) == 0;
 }
 
 void undo_all() {
@@ -82,8 +117,14 @@ void prepare_process() {
     if (fcntl(fd, F_GETFD) < 0) { open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY); }
   }
 
-  replace_fatal_actions(SIG_DFL, die_by_signal);  // nohup's choice stands.
-  set_action(SIGXFSZ, SIG_IGN);                   // A file size limit then shows as a failed write, like a full disk.
+  for_each_fatal_signal([](int signal, struct sigaction action) {
+    if (action.sa_handler != SIG_DFL) { return; }  // nohup's choice stands.
+    action.sa_sigaction = on_fatal_signal;
+    action.sa_flags = SA_SIGINFO;
+    sigfillset(&action.sa_mask);
+    sigaction(signal, &action, nullptr);
+  });
+  set_action(SIGXFSZ, SIG_IGN);  // A file size limit then shows as a failed write, like a full disk.
 }
 
 void forbid_core_dumps_for_good() {
@@ -93,7 +134,9 @@ void forbid_core_dumps_for_good() {
 
 void restore_for_child() {
   setrlimit(RLIMIT_CORE, &inherited_core_limit);  // It stays undumpable for as long as it has our memory.
-  replace_fatal_actions(die_by_signal, SIG_DFL);
+  for_each_fatal_signal([](int signal, const struct sigaction& action) {
+    if (action.sa_sigaction == on_fatal_signal) { set_action(signal, SIG_DFL); }
+  });
   set_action(SIGXFSZ, SIG_DFL);
 }
 
@@ -141,6 +184,12 @@ void UndoOnSignal::RemoveFile::operator()() const {
   unlinkat(directory, name, 0);
 }
 
+// A program that is being ended may still add a file, as editors do to save their user's work.
+void UndoOnSignal::RemoveTree::operator()() const {
+  constexpr int deepest = 64;
+  for (int tries = 0; tries < 100 && !remove_tree(AT_FDCWD, path, deepest); ++tries) {}
+}
+
 void UndoOnSignal::RestoreTerminal::operator()() const {
   tcflush(terminal, TCIFLUSH);  // Half a passphrase must not be left for the shell to read.
   tcsetattr(terminal, TCSANOW, settings);
@@ -159,6 +208,10 @@ void UndoOnSignal::EndChild::operator()() const {
     if (pid_t next = 0; std::from_chars(at, end, next).ec == std::errc{} && next > 1) { EndChild{next}(); }
   }
 }
+
+KeysLeftToChild::KeysLeftToChild() { are_keys_for_child = true; }
+
+KeysLeftToChild::~KeysLeftToChild() { are_keys_for_child = false; }
 
 SignalsDeferred::SignalsDeferred() {
   sigset_t all{};

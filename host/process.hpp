@@ -34,13 +34,19 @@ std::optional<std::string> environment(const char* name);
 /// The same without a copy, for a secret. It is empty if the variable is unset.
 std::string_view secret_in_environment(const char* name);
 
-/// While one of these lives, a fatal signal first does one of three things. It borrows what they point to.
+/// While one of these lives, a fatal signal first does one of four things. It borrows what they point to.
 class UndoOnSignal {
  public:
   struct RemoveFile {
     int directory;
     const char* name;
     const Descriptor* file = nullptr;  ///< If it is open, it is closed first.
+
+    void operator()() const;
+  };
+  /// A directory, with all that it holds. No link is followed.
+  struct RemoveTree {
+    const char* path;
 
     void operator()() const;
   };
@@ -56,7 +62,7 @@ class UndoOnSignal {
 
     void operator()() const;
   };
-  using Action = std::variant<RemoveFile, RestoreTerminal, EndChild>;
+  using Action = std::variant<RemoveFile, RemoveTree, RestoreTerminal, EndChild>;
 
   explicit UndoOnSignal(Action action);
   UndoOnSignal(const UndoOnSignal&) = delete;
@@ -67,6 +73,16 @@ class UndoOnSignal {
 
  private:
   Action action_;
+};
+
+/// While this lives, Ctrl-C and Ctrl-\ are only for a child, such as an editor, which may have its own use for them.
+/// The same signals from another program still end this one.
+class KeysLeftToChild {
+ public:
+  KeysLeftToChild();
+  KeysLeftToChild(const KeysLeftToChild&) = delete;
+  KeysLeftToChild& operator=(const KeysLeftToChild&) = delete;
+  ~KeysLeftToChild();
 };
 
 /// Holds signals back, for steps that must not be parted.

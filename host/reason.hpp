@@ -26,6 +26,7 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   not_private,  ///< The directory for the agent's socket is not.
   no_reply,     ///< The other end of a socket is silent for too long.
   hung_up,
+  no_place_in_memory,
   list_not_approved,  ///< And nobody can be asked to approve it.
 
   usage = 200,

@@ -59,8 +59,8 @@ class AgentSource final : public KeySource {
 
 }  // namespace
 
-Keyring::Keyring(KeyContext context, const KeyChoice& choice, BoardUse use) {
-  const auto passphrases = std::make_shared<Passphrases>(context, choice.passphrase_file);
+Keyring::Keyring(KeyContext context, const KeyChoice& choice, BoardUse use)
+    : passphrases_{std::make_shared<Passphrases>(context, choice.passphrase_file)} {
   const auto agent = std::make_shared<AgentKeys>(context);
   const bool names_files = !choice.key_files.empty();
   const bool has_board = choice.board.port || (!names_files && environment(device_variable));
@@ -68,7 +68,7 @@ Keyring::Keyring(KeyContext context, const KeyChoice& choice, BoardUse use) {
 
   std::vector<SharedKeyFiles> files;
   const auto read = [&](SecretKeyFiles::Otherwise otherwise) {
-    files.push_back(std::make_shared<SecretKeyFiles>(context, choice.key_files, passphrases, otherwise));
+    files.push_back(std::make_shared<SecretKeyFiles>(context, choice.key_files, passphrases_, otherwise));
   };
   if (!names_files && has_key_in_environment()) { read(SecretKeyFiles::Otherwise::environment); }
   if (names_files || !choice.board.port) { read(SecretKeyFiles::Otherwise::default_key); }
@@ -77,7 +77,7 @@ Keyring::Keyring(KeyContext context, const KeyChoice& choice, BoardUse use) {
   add(std::make_unique<AgentSource>(agent, files.empty() ? nullptr : files.front(), choice));
   for (const SharedKeyFiles& some : files) { add(std::make_unique<KeyFileSource>(some, true, agent)); }
   if (board) { add(std::move(board)); }
-  add(std::make_unique<PassphraseSource>(context.kernels, passphrases));
+  add(std::make_unique<PassphraseSource>(context.kernels, passphrases_));
 }
 
 void Keyring::offer(std::span<const std::uint16_t> suite_ids, const TryIdentity& fits) {

@@ -3,6 +3,7 @@
 
 #include "keyring/board/connection.hpp"
 #include "keyring/key_source.hpp"
+#include "keyring/passphrases.hpp"
 
 namespace mdpc::internal {
 
@@ -29,9 +30,13 @@ class Keyring {
   /// stay where it is.
   FindIdentities finder();
 
+  /// Those of the usual sources, for a run that also needs a new one. Their file can be read only once.
+  Passphrases& passphrases() { return *passphrases_; }
+
  private:
   void offer(std::span<const std::uint16_t> suite_ids, const TryIdentity& fits);
 
+  std::shared_ptr<Passphrases> passphrases_;
   std::vector<std::unique_ptr<KeySource>> sources_;
 };
 

@@ -17,7 +17,7 @@ for job in "$@"; do
     firmware) wanted+=(cmake make gcc-arm-none-eabi libstdc++-arm-none-eabi-dev libnewlib-arm-none-eabi) ;;
     test)
       wanted+=(ninja-build catch2 libunicorn-dev python3-pytest python3-pytest-xdist qemu-user)
-      wanted+=(mandoc zsh fish bash-completion valgrind file dpkg-dev git)
+      wanted+=(mandoc zsh fish bash-completion valgrind file dpkg-dev git procps)
       wanted+=(fuse3 bindfs rclone)
       ;;
     evidence) wanted+=(clang-19 libclang-rt-19-dev llvm-19 python3) ;;

@@ -5,6 +5,7 @@
 #include "formats/file/payload.hpp"
 #include "formats/message/identity_search.hpp"
 #include "formats/message/message.hpp"
+#include "host/streams/memory_stream.hpp"
 
 namespace mdpc::internal {
 namespace {
@@ -74,12 +75,28 @@ void open_ciphertext(const Kernels& kernels, Ciphertext& ciphertext, const FindI
 
 }  // namespace
 
+void in_form(const Kernels& kernels, Sink& output, Form form, const std::function<void(Sink&)>& write_binary) {
+  if (!form.armored) { return write_binary(output); }
+  ArmorWriter armor{kernels, output, form.raw ? Label::raw_message : Label::encrypted_file};
+  write_binary(armor);
+  armor.finish();
+}
+
 void encrypt(const Engine& engine, Sink& output, Source& data, std::span<Recipient* const> recipients, Form form) {
   const auto write_binary = form.raw ? encrypt_raw : encrypt_file;
-  if (!form.armored) { return write_binary(engine, output, data, recipients); }
-  ArmorWriter armor{engine.kernels, output, form.raw ? Label::raw_message : Label::encrypted_file};
-  write_binary(engine, armor, data, recipients);
-  armor.finish();
+  in_form(engine.kernels, output, form, [&](Sink& binary) { write_binary(engine, binary, data, recipients); });
+}
+
+BegunFile::BegunFile(const Engine& engine, std::span<Recipient* const> recipients) : engine_{engine} {
+  MemorySink start{start_};
+  key_ = start_file(engine.kernels, start, recipients);
+}
+
+void BegunFile::finish(Sink& output, Source& data, bool armored) const {
+  in_form(engine_.kernels, output, {.armored = armored}, [&](Sink& binary) {
+    binary.write(start_);
+    seal_stream(*key_, Context::payload, data, binary, engine_.threads);
+  });
 }
 
 std::vector<Error> decrypt(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities,

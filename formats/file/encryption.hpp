@@ -17,8 +17,25 @@ struct Form {
   bool armored = false;
 };
 
+/// Has a binary ciphertext written, through armor if the form has that.
+void in_form(const Kernels& kernels, Sink& output, Form form, const std::function<void(Sink&)>& write_binary);
+
 /// After a failure, what was written lacks its last segment, and readers refuse it.
 void encrypt(const Engine& engine, Sink& output, Source& data, std::span<Recipient* const> recipients, Form form);
+
+/// The header and the key of a file whose data is yet to come. All that can fail for a recipient is then over.
+class BegunFile {
+ public:
+  BegunFile(const Engine& engine, std::span<Recipient* const> recipients);
+
+  /// After a failure it may be called again, for the same data.
+  void finish(Sink& output, Source& data, bool armored) const;
+
+ private:
+  Engine engine_;
+  PublicBytes start_;
+  std::unique_ptr<MessageKey> key_;
+};
 
 /// Everything written is authentic, but it is only all of the data if this returns. It returns a cause for each further
 /// ciphertext in the input that was too mangled to be read, and so was skipped.

@@ -1,9 +1,8 @@
 // Changing the recipients of a file.
 #pragma once
 
-#include "formats/file/ciphertext.hpp"
 #include "formats/file/encryption.hpp"
-#include "formats/file/header.hpp"
+#include "formats/file/stored_file.hpp"
 
 namespace mdpc::internal {
 
@@ -22,8 +21,8 @@ class Rekeying {
   /// A change from or to a passphrase always encrypts again.
   RekeyMode mode() const { return mode_; }
   /// The identity that fitted.
-  const OfferedIdentity& opener() const { return opener_; }
-  std::size_t old_recipients() const { return header_.stanzas().size(); }
+  const OfferedIdentity& opener() const { return old_.opener(); }
+  std::size_t old_recipients() const { return old_.header().stanzas().size(); }
   std::size_t new_recipients() const { return recipients_.size() + (mode_ == RekeyMode::add ? old_recipients() : 0); }
 
   /// Writes the new file, with the old one's extensions, and armored if that is.
@@ -31,15 +30,11 @@ class Rekeying {
 
  private:
   void write_binary(Sink& output);
-  void refuse_other_text() const;
 
   const Engine& engine_;
   std::span<Recipient* const> recipients_;
   RekeyMode mode_;
-  Ciphertext input_;
-  Header header_;
-  OfferedIdentity opener_;
-  SecretBytes file_key_;
+  StoredFile old_;
 };
 
 }  // namespace mdpc::internal

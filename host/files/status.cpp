@@ -6,6 +6,15 @@
 #include "host/files/input_file.hpp"
 
 namespace mdpc::internal {
+namespace {
+
+/// Zero if that cannot be told.
+std::uint32_t file_system_of(const std::filesystem::path& path) {
+  struct statfs system{};
+  return statfs(path.c_str(), &system) == 0 ? static_cast<std::uint32_t>(system.f_type) : 0;
+}
+
+}  // namespace
 
 bool FileStatus::shares_contents(const FileStatus& other) const {
   if (is_block_device() && other.is_block_device()) { return st_rdev == other.st_rdev; }
@@ -50,10 +59,13 @@ bool names_special_file(const std::filesystem::path& path) {
 
 bool file_is_missing(const std::filesystem::path& path) { return !file_exists(path) && errno == ENOENT; }
 
+bool is_in_memory(const std::filesystem::path& path) {
+  const std::uint32_t kind = file_system_of(path);
+  return kind == TMPFS_MAGIC || kind == RAMFS_MAGIC;
+}
+
 bool has_steady_times(const std::filesystem::path& path) {
-  struct statfs system{};
-  if (statfs(path.c_str(), &system) != 0) { return false; }
-  const auto kind = static_cast<std::uint32_t>(system.f_type);
+  const std::uint32_t kind = file_system_of(path);
   return kind == EXT4_SUPER_MAGIC || kind == XFS_SUPER_MAGIC || kind == BTRFS_SUPER_MAGIC || kind == TMPFS_MAGIC;
 }
 

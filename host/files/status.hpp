@@ -49,6 +49,8 @@ bool file_is_missing(const std::filesystem::path& path);
 /// Whether the path is on one of the common local file systems, where a file's times move only when it is changed.
 bool has_steady_times(const std::filesystem::path& path);
 
+bool is_in_memory(const std::filesystem::path& path);  ///< On tmpfs or ramfs.
+
 /// The absolute path without links. Nothing, with errno set, if there is none.
 std::optional<std::filesystem::path> real_path(const std::filesystem::path& path);
 

@@ -158,6 +158,8 @@ def test_values(name, monkeypatch):
             "mdpc encrypt -o board te": "team",
             "mdpc encrypt -- te": "team",
             "mdpc encrypt --exec -- mdpc-virtual-b": "mdpc-virtual-board",
+            "mdpc edit kim.m": "kim.mdpc",
+            "mdpc edit kim.mdpc --exec -- mdpc-virtual-b": "mdpc-virtual-board",
             "mdpc decrypt --range 1K:2K kim.m": "kim.mdpc",
             "mdpc decrypt --device au": "auto",
             "mdpc decrypt --device /nowh": "/nowhere/my board",

@@ -61,7 +61,7 @@ def test_what_a_list_does_not_touch():
     assert [readers_of(path) for path in ("out", "above", "team/named")] == [{"Me"}, {"Me"}, {"Bob"}]
 
 
-@pytest.mark.parametrize("command", ["encrypt -fO data team/b", "rekey -f --full team"])
+@pytest.mark.parametrize("command", ["encrypt -fO data team/b", "rekey -f --full team", "edit -f team/a --exec -- rev"])
 def test_an_unapproved_list_changes_nothing_and_says_how_to_go_on(command):
     shutil.copy("data.mdpc", "team/a")
     shutil.copy("data", "team/b")
@@ -136,6 +136,7 @@ def test_rekey_changes_nothing_unless_every_file_has_a_whole_list():
     assert snapshot() == before
     LIST.write_text(LIST.read_text() + Path(f"{key_of('Bob')}.pub").read_text().replace("-----", "—"))
     assert "would be left out" in run("rekey", "team", status=4).message
+    assert "would be left out" in run("edit", "team/a.mdpc", "--exec", "--", "rev", status=4).message
     write_list("Ann")
     assert "put it on the list" in approve("rekey team", "yn", status=1)
 

@@ -155,6 +155,7 @@ def follow(examples, monkeypatch):
 
     # No example may reach a real serial port.
     monkeypatch.setenv("MDPC_DEVICE", "board")
+    monkeypatch.setenv("EDITOR", "echo typed >>")
     script = re.sub(r"/dev/tty(USB|ACM)\d+", "board", examples)
     clean_up = "trap 'kill $(jobs -p) 2>/dev/null || true' EXIT"
     with VirtualBoard(), Terminal(f"{clean_up}; set -e\n{script}") as terminal:

@@ -94,6 +94,12 @@ class TestTwoWriters:
             for key, status in zip(keys, statuses, strict=True):
                 run("verify", "-i", key, directory / "file", status=0 if status == 0 else 3)
 
+    def test_that_each_edit(self, file_system):
+        first, second = (f"edit -i {OLD} file --exec -- sed s/$/{mark}/" for mark in "ab")
+        for directory, statuses in interleavings(first, second, {"file": sealed(b"-")}, file_system):
+            texts = [run("decrypt", "-i", OLD, path).stdout for path in directory.iterdir()]
+            assert len(texts) == 1 + sum(statuses) and sorted(b"".join(texts).replace(b"-", b"")) == list(b"ab")
+
     def test_of_a_key_and_of_data(self, file_system):
         first, second = f"decrypt -i {OLD} -f -o key in", "keygen -s bike-l1 -o key"
         for directory, statuses in interleavings(first, second, {"in": sealed(DATA)}, file_system):

@@ -47,6 +47,7 @@ class Command:
     arguments: str
     before: dict  # The contents of the directory, by name.
     outputs: dict  # For each name that it writes, whether a path holds the whole new file.
+    editor: str = ""
 
 
 def commands():
@@ -55,7 +56,12 @@ def commands():
     phrase = {"phrase": "café au lait".encode()}
     encrypt, decrypt = f"encrypt -r {NEW}.pub -o out in", f"decrypt -i {OLD} -o out in"
     rekey = f"rekey -i {OLD} -r {NEW}.pub file"
+    edit, write = f"edit -i {OLD} -r {NEW}.pub file", "cat in > $1 && : > ../typed"
+    editing = {"in": DATA, "filter": b"cat in"}
     return {
+        "edit": Command(edit, {"file": sealed(b"old"), **editing}, {"file": opens(NEW)}, f"{write} #"),
+        "edit, a new file": Command(edit, editing, {"file": opens(NEW)}, f"{write} #"),
+        "edit --exec": Command(f"{edit} --exec -- sh filter", {"file": sealed(b"old"), **editing}, {"file": opens(NEW)}),
         "keygen": Command("keygen -o key", {}, keygen),
         "keygen -f": Command("keygen -f -o key", old_pair, keygen),
         "encrypt": Command(encrypt, {"in": DATA}, {"out": opens(NEW)}),
@@ -87,13 +93,13 @@ def commands():
 class Writer:
     """One run of mdpc-faulty."""
 
-    def __init__(self, arguments, directory, file_system, step=0, kind=""):
+    def __init__(self, arguments, directory, file_system, step=0, kind="", **variables):
         self.log = tempfile.NamedTemporaryFile("r")  # noqa: SIM115
         plan = {"LOG": self.log.name, "STEP": str(step), "KIND": kind, "LACKS": FILE_SYSTEMS[file_system]}
         self.process = subprocess.Popen(
             [BUILD / "tests/faults/mdpc-faulty", *arguments.split()],
             cwd=directory,
-            env={"MDPC_AGENT": os.environ["MDPC_AGENT"]} | {f"FAULT_{name}": value for name, value in plan.items()},
+            env={"MDPC_AGENT": os.environ["MDPC_AGENT"], **variables} | {f"FAULT_{name}": value for name, value in plan.items()},
             stdin=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             text=True,
@@ -119,10 +125,25 @@ def lay_out(files):
     return directory
 
 
+def edit_in(directory, command, *fault):
+    """Runs a command that may start an editor, and asserts that neither plaintext nor an editor's work is left over."""
+    typed = directory.with_name("typed")
+    typed.unlink(missing_ok=True)
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as memory:
+        writer = Writer(command.arguments, directory, *fault, EDITOR=command.editor, XDG_RUNTIME_DIR=memory).finish()
+        assert writer.status == -9 or not os.listdir(memory), f"plaintext was left after {fault}: {writer.message}"
+    is_saved = command.outputs.get("file", Path.exists)
+    for path in directory.glob("unsaved-*"):
+        assert is_saved(path) and str(path) in writer.message, writer.message
+        return writer, {path.name}
+    assert not typed.exists() or writer.status < 0 or is_saved(directory / "file"), f"edits were lost: {writer.message}"
+    return writer, set()
+
+
 def trial(command, file_system, step=0, kind=""):
     """Runs the command with one fault, asserts the rules of docs/safety.md, and returns the steps that it took."""
     directory = lay_out(command.before)
-    writer = Writer(command.arguments, directory, file_system, step, kind).finish()
+    writer, rescued = edit_in(directory, command, file_system, step, kind)
     steps, status = writer.steps(), writer.status
     call = next((name[1:] for name in steps if name.startswith("!")), None)
     story = f"{kind} at step {step}, {call}, gave status {status}: {writer.message}"
@@ -136,7 +157,7 @@ def trial(command, file_system, step=0, kind=""):
         assert name in after and command.outputs[name](directory / name), f"{name} is neither old nor new; {story}"
 
     # The one exception: a kill, or a failure of the removal itself, may leave a private temporary file.
-    for name in changed - written:
+    for name in changed - written - rescued:
         owner = name[1:].partition(".mdpc-tmp-")[0]
         assert kind == "kill" or (kind, call) == ("fail", "unlink"), f"{name} was left; {story}"
         assert owner in command.outputs, story

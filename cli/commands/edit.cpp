@@ -1,0 +1,109 @@
+// `mdpc edit`. All that can be refused or can fail before the editor starts does so then, when no work is at stake.
+#include "cli/board_options.hpp"
+#include "cli/command.hpp"
+#include "cli/common_options.hpp"
+#include "cli/edit/next_recipients.hpp"
+#include "cli/edit/rescue.hpp"
+#include "cli/key_options.hpp"
+
+namespace mdpc::internal::cli {
+namespace {
+
+enum class Revision : std::uint8_t { none, emptied, changed };
+
+Revision compare(ByteView before, Source& after) {
+  SecretBytes text(before.size() + 1);
+  text.resize(read_fully(after, text));
+  const DeadStackWiper wiper;
+  if (text.size() == before.size() && Mask::if_same<ByteView>(text, before).declassify("the file shows it")) {
+    return Revision::none;
+  }
+  return text.empty() ? Revision::emptied : Revision::changed;
+}
+
+class EditCommand final : public Command {
+ public:
+  void declare(Syntax& syntax) override {
+    declare_secret_keys(syntax, options_.keys);
+    syntax.values("-r,--recipient", "PUBKEY", options_.recipients, "Whom to encrypt to; may be repeated");
+    declare_allow_insecure(syntax, options_.allow_insecure);
+    syntax.flag("-p,--passphrase", options_.passphrase, "Encrypt to a new passphrase instead");
+    syntax.flag("-a,--armor", armored_, "Write text; a file that is text already stays so");
+    syntax.command_flag("--exec", exec_, "Filter the text through the command after --", true);
+    syntax.flag("-f,--force", options_.force, "Save an empty text, and go on if someone would be locked out");
+    declare_unwrapping_board(syntax, options_.keys.board);
+    syntax.operands(operands_).usage(
+        "edit [-i KEY]... [-r PUBKEY]... [-p] [-a] [-f] FILE\n"
+        "       mdpc edit [OPTION]... FILE --exec -- COMMAND [ARG]...",
+        "It runs $VISUAL or $EDITOR on the plaintext, which stays in memory. A missing FILE is created.\n"
+        "The recipients are those of -r, or of the nearest .mdpc-recipients. Without either, a file that\n"
+        "has only one recipient keeps it, and a new file is for your own key.");
+  }
+
+  bool starts_programs() const override { return true; }
+
+  int run(Session& session) override {
+    if (!exec_ && operands_.size() != 1) { throw Error{Reason::usage, "edit takes one file"}; }
+    if (options_.passphrase && !options_.recipients.empty()) {
+      throw Error{Reason::usage, "a file is encrypted to a passphrase or to keys (-r), not to both"};
+    }
+    const Engine engine{session.kernels(), threads_for(std::nullopt)};
+    EditedFile file{engine.kernels, operands_.front()};
+    const auto reviser = exec_ ? make_filter({operands_.begin() + 1, operands_.end()}) : make_editor(operands_.front());
+
+    SecretBytes text;
+    const BegunFile next{engine, open(session, engine, file, text).all()};
+    reviser->revise(text);
+
+    // From here on there is work to lose. Only a question may be interrupted, and that is about an empty text.
+    std::optional<SignalsDeferred> deferred{std::in_place};
+    const bool armored = armored_ || file.is_armored();
+    const auto keep_edits = [&](const char* cause) {
+      report_error(fmt::format("{}. {}", cause, rescue(next, *reviser, file.place(), armored)));
+      return static_cast<int>(Failure::io);
+    };
+    try {
+      const Revision revision = compare(text, *reviser->result());
+      if (revision == Revision::none && !file.is_new()) {
+        reviser->tell_of_no_change(file.name());
+        return 0;
+      }
+      if (revision != Revision::changed && !options_.force) {
+        deferred.reset();
+        if (!agrees_to_empty_text(session.prompter(), file)) { return static_cast<int>(Failure::io); }
+      }
+      file.save([&](Sink& output) { next.finish(output, *reviser->result(), armored); });
+      return 0;
+    } catch (const std::bad_alloc&) { return keep_edits("out of memory"); } catch (const std::exception& error) {
+      return keep_edits(error.what());
+    }
+  }
+
+ private:
+  static bool agrees_to_empty_text(Prompter& prompter, const EditedFile& file) {
+    const bool is_attended = prompter.has_person();
+    if (is_attended && prompter.confirm(file.name() + ": the text is empty. Save it all the same?")) { return true; }
+    report_error(fmt::format("{}: the text is empty, so the file was {}{}", file.name(),
+                             file.is_new() ? "not created" : "left as it is", is_attended ? "" : "; -f saves it"));
+    return false;
+  }
+
+  /// Decrypts the file, if there is one. No secret key, and no board's port, is held any longer than this.
+  Recipients open(Session& session, const Engine& engine, EditedFile& file, SecretBytes& text) const {
+    const NextRecipients next{session, options_, file};
+    if (file.is_new()) { return next.of_new_file(); }
+    Keyring keyring = open_keyring(session, options_.keys, BoardUse::whole_run);
+    text = file.decrypt(keyring.finder(), engine.threads);
+    return next.of_old_file(keyring);
+  }
+
+  EditOptions options_;
+  bool armored_ = false;
+  bool exec_ = false;
+  std::vector<std::string> operands_;  ///< The file, and then any command.
+};
+
+const CommandEntry edit_entry{"edit", 45, "Change an encrypted file in an editor", make_command<EditCommand>};
+
+}  // namespace
+}  // namespace mdpc::internal::cli

@@ -1,0 +1,85 @@
+#include "cli/edit/next_recipients.hpp"
+
+#include "cli/folder_lists.hpp"
+#include "cli/key_options.hpp"
+#include "cli/lock_out_guard.hpp"
+#include "core/kem/catalogue.hpp"
+#include "keyring/board/board_keys.hpp"
+#include "keyring/default_key.hpp"
+
+namespace mdpc::internal::cli {
+namespace {
+
+Recipients sole(std::unique_ptr<Recipient> recipient) {
+  Recipients recipients;
+  recipients.add(std::move(recipient));
+  return recipients;
+}
+
+}  // namespace
+
+NextRecipients::NextRecipients(Session& session, const EditOptions& options, const EditedFile& file)
+    : session_{session}, options_{options}, file_{file} {
+  if (options.passphrase) { return; }
+  FolderLists lists{session, options.allow_insecure};
+  if (!options.recipients.empty()) {
+    named_ = read_recipients(session, options.recipients, options.allow_insecure);
+  } else if (const KeyFile<PublicKey>* const list = lists.for_file(file.place())) {
+    named_ = *list;
+  }
+  if (named_ && !options.force) { refuse_skipped_keys(*named_); }
+  if (!named_ && file.old_recipients() > 1) {
+    throw Error{
+        Reason::usage,
+        fmt::format("it has {} recipients, and does not say who they are; give each with -r, or list them in a {}",
+                    file.old_recipients(), folder_list_name),
+        file.name()};
+  }
+}
+
+std::vector<PublicKey> NextRecipients::own_keys() const {
+  const KeyChoice& keys = options_.keys;
+  const bool has_secret_keys = !keys.key_files.empty() || (!keys.board.port && has_key_in_environment());
+  if (!has_secret_keys && !keys.board.port) { return read_recipients(session_, {}, options_.allow_insecure).keys; }
+
+  RecipientList own{session_.prompter()};
+  if (has_secret_keys) {
+    for (PublicKey& key : open_key_files(session_, keys)->public_keys()) { own.add(std::move(key)); }
+  }
+  if (keys.board.port) {
+    BoardConnection connection{session_.key_context(), keys.board};
+    own.add(public_key_in_slot(session_.key_context(), connection, keys.board));
+  }
+  return std::move(own).approved(options_.allow_insecure);
+}
+
+Recipients NextRecipients::of_new_file() const {
+  const KeyChoice& keys = options_.keys;
+  if (named_) { return local_recipients(session_.kernels(), named_->keys); }
+  if (options_.passphrase || (keys.passphrase_file && keys.key_files.empty() && !keys.board.port)) {
+    return sole(Passphrases{session_.key_context(), keys.passphrase_file}.choose_for_file());
+  }
+  return local_recipients(session_.kernels(), own_keys());
+}
+
+Recipients NextRecipients::of_old_file(Keyring& keyring) const {
+  if (const std::size_t count = named_ ? named_->keys.size() : 1; count < file_.old_recipients()) {
+    report_warning(fmt::format("{}: it has {} recipients, and will have {} once it is saved", file_.name(),
+                               file_.old_recipients(), count));
+  }
+  if (options_.passphrase) { return sole(keyring.passphrases().choose_for_file()); }
+
+  const OfferedIdentity& opener = file_.opener();
+  if (named_) {
+    LockOutGuard guard{named_->keys, options_.recipients.empty() ? "put it on the list" : "give it with -r"};
+    guard.check(file_.name(), opener, !options_.force);
+    return local_recipients(session_.kernels(), named_->keys);
+  }
+  if (const Suite* const suite = find_suite(opener.identity->suite_id())) {
+    require_allowed(*suite, options_.allow_insecure);
+    caution_about(session_.prompter(), *suite);
+  }
+  return sole(opener.recipient());
+}
+
+}  // namespace mdpc::internal::cli

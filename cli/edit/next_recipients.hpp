@@ -1,0 +1,40 @@
+// Whom a file is for once it has been edited.
+#pragma once
+
+#include "cli/edit/edited_file.hpp"
+#include "cli/session.hpp"
+#include "formats/keys/key_file.hpp"
+#include "keyring/keyring.hpp"
+#include "keyring/recipients.hpp"
+
+namespace mdpc::internal::cli {
+
+struct EditOptions {
+  KeyChoice keys;
+  std::vector<std::string> recipients;
+  bool allow_insecure = false;
+  bool passphrase = false;
+  bool force = false;
+};
+
+class NextRecipients {
+ public:
+  /// Reads the keys of -r or of the folder's list. It refuses a file whose recipients cannot be known.
+  NextRecipients(Session& session, const EditOptions& options, const EditedFile& file);
+
+  /// Without named keys, a new file is for whatever the same options would open it with.
+  Recipients of_new_file() const;
+
+  /// For a file that this keyring has opened. It tells of any who are left out. The result does not need the keyring.
+  Recipients of_old_file(Keyring& keyring) const;
+
+ private:
+  std::vector<PublicKey> own_keys() const;
+
+  Session& session_;
+  const EditOptions& options_;
+  const EditedFile& file_;
+  std::optional<KeyFile<PublicKey>> named_;
+};
+
+}  // namespace mdpc::internal::cli

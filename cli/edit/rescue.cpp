@@ -1,0 +1,44 @@
+#include "cli/edit/rescue.hpp"
+
+#include "cli/report.hpp"
+#include "host/files/directories.hpp"
+#include "host/files/output_file.hpp"
+#include "host/primitives.hpp"
+#include "host/streams/memory_stream.hpp"
+#include "host/text.hpp"
+
+namespace mdpc::internal::cli {
+namespace {
+
+/// It keeps the extensions, which an editor goes by.
+std::string rescue_name(const std::string& name) {
+  std::array<std::uint8_t, 4> random{};
+  platform::random_bytes(random);
+  return fmt::format("unsaved-{:08x}-{}", read_big_endian<std::uint32_t>(random),
+                     name.size() <= 200 ? name : "edits.mdpc");
+}
+
+}  // namespace
+
+std::string rescue(const BegunFile& file, const Reviser& edits, const std::filesystem::path& place, bool armored) {
+  const std::filesystem::path temporary = directory_in_environment("TMPDIR").value_or("/tmp");
+  for (const std::filesystem::path& directory :
+       {place.parent_path(), std::filesystem::path{environment("HOME").value_or(temporary)}, temporary, {"/dev/shm"}}) {
+    try {
+      const std::filesystem::path path = directory / rescue_name(place.filename());
+      std::string sentence = "Your edits are kept, encrypted, in " + shell_word(path.string());
+      OutputFile output{Destination{path}, OutputFile::Readers::owner, false};
+      file.finish(output, *edits.result(), armored);
+      output.commit();
+      return sentence;
+    } catch (const std::exception& error) { report_detail(error.what()); }
+  }
+
+  PublicBytes armor;
+  MemorySink sink{armor};
+  file.finish(sink, *edits.result(), true);
+  report_error("no file can take your edits, so here they are:\n" + std::string{text_of(armor)});
+  return "Your edits are in the encrypted block above: copy that into a file";
+}
+
+}  // namespace mdpc::internal::cli

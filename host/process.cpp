@@ -69,7 +69,7 @@ bool remove_tree(int parent, const char* name, int depth) {
   if (unlinkat(parent, name, 0) == 0 || errno == ENOENT) { return true; }
   if (errno != EISDIR || depth == 0) { return false; }
   fchmodat(parent, name, 0700, 0);
-  const Descriptor directory = open_at(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+  Descriptor directory = open_at(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
   alignas(dirent) std::array<char, 1024> entries{};
   for (long size = 0; (size = syscall(SYS_getdents64, directory.get(), entries.data(), entries.size())) > 0;) {
     for (const char* at = entries.data(); at < entries.data() + size;) {
@@ -82,6 +82,7 @@ bool remove_tree(int parent, const char* name, int depth) {
       at += length;
     }
   }
+  directory.close();
   return unlinkat(parent, name, AT_REMOVEDIR) == 0;
 }
 

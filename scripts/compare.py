@@ -110,6 +110,27 @@ def compare_memory(tool: Tool, size: int) -> None:
     print_table(rows)
 
 
+def compare_agent(size: int, rounds: int) -> None:
+    os.environ["MDPC_AGENT"] = os.path.abspath("agent")  # It exits when this directory goes.
+    shell("cp mdpc.key locked.key; echo peer > phrase; mdpc passwd locked.key --new-passphrase-file phrase")
+    shell("mdpc unlock -i locked.key --passphrase-file phrase")
+    shell("for i in $(seq 19); do mdpc keygen -o - | mdpc pubkey -; done | cat - mdpc.key.pub > team.pub")
+    rows = [["decrypt", "key file", "agent"]]
+    for case, length, options, raw in (
+        ("1 KB", 1000, "-r mdpc.key.pub", []),
+        ("1 KB, last of 20 recipients", 1000, "-r team.pub", []),
+        (f"{size / GIB:g} GiB", size, "-r mdpc.key.pub", []),
+        ("1 KB, raw", 1000, "-r mdpc.key.pub --raw", ["--raw"]),
+        (f"{size / GIB:g} GiB, raw", size, "-r mdpc.key.pub --raw", ["--raw"]),
+    ):
+        shell(f"head -c {length} /dev/urandom > plain; mdpc encrypt {options} -fo sealed plain")
+        commands = [["mdpc", "decrypt", *raw, "-i", key, "sealed"] for key in ("mdpc.key", "locked.key")]
+        shell(f"{' '.join(commands[1])} | cmp - plain")
+        file, agent = least_seconds([(words, "sealed") for words in commands], rounds * (1 if length == size else 20))
+        rows.append([case, f"{file * 1e3:,.1f} ms", f"{agent * 1e3:,.1f} ms ({agent / file:.2f} times as long)"])
+    print_table(rows)
+
+
 def compare_bike(rounds: int) -> None:
     ours: dict[tuple[str, str], float] = {}
     theirs: dict[tuple[str, str], float] = {}
@@ -128,7 +149,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bytes", type=int, default=GIB, help="the size of the large file")
     parser.add_argument("--rounds", type=int, default=5, help="how often each command runs")
-    parser.add_argument("--only", choices=["files", "memory", "bike"])
+    parser.add_argument("--only", choices=["files", "memory", "agent", "bike"])
     arguments = parser.parse_args()
     print(shell("mdpc bench kem -s mdpc-80").splitlines()[0] + ". In brackets: mdpc's speed over the peer's.\n")
     with tempfile.TemporaryDirectory() as directory:
@@ -139,6 +160,8 @@ def main() -> None:
                 compare_files(tools, arguments.bytes, arguments.rounds)
             if arguments.only in (None, "memory"):
                 compare_memory(tools[0], arguments.bytes)
+            if arguments.only in (None, "agent"):
+                compare_agent(arguments.bytes, arguments.rounds)
             if arguments.only in (None, "bike") and shutil.which("liboqs-bike"):
                 compare_bike(3 * arguments.rounds)
         finally:

@@ -82,7 +82,7 @@ run_fuzzer() {
 
 check_fuzzing() {
   stage "Fuzzing"
-  local fuzzers=(armor keys header segments requests replies)
+  local fuzzers=(armor keys header segments requests replies agent)
   build_sanitized "${fuzzers[@]/#/fuzz_}"
   export -f fuzz
   side_by_side run_fuzzer "${fuzzers[@]}"

@@ -21,6 +21,7 @@ add_subdirectory(m4)
 add_subdirectory(residue)
 
 add_executable(unit_tests
+  unit/agent_test.cpp
   unit/armor_test.cpp
   unit/board_crypto_test.cpp
   unit/decoder_test.cpp
@@ -49,7 +50,7 @@ function(mdpc_add_topics)
     add_test(NAME ${topic} COMMAND unit_tests [${topic}] --warn NoAssertions)
   endforeach()
 endfunction()
-mdpc_add_topics(armor board-crypto decoder encryption frame key-store keyring keys known-answers ring segments service suite)
+mdpc_add_topics(agent armor board-crypto decoder encryption frame key-store keyring keys known-answers ring segments service suite)
 
 # Apart, because it links the shared library, as an outside program does.
 add_executable(library_tests unit/library_test.cpp)

@@ -15,6 +15,8 @@
 #include "formats/keys/key_identity.hpp"
 #include "formats/keys/key_recipient.hpp"
 #include "formats/message/local_key.hpp"
+#include "keyring/agent/service.hpp"
+#include "keyring/made_up_passphrase.hpp"
 #include "tests/streams.hpp"
 #include "tests/tool.hpp"
 
@@ -139,6 +141,25 @@ void run_key_text(const Kernels& kernels) {
 }
 
 /// A seed or a PIN on its way to a board.
+void run_agent(const Kernels& kernels) {
+  const KeyPair pair = KeyPair::generate(kernels, *find_suite("bike-l1"));
+  const agent::KeyId id{false, pair.secret_key.fingerprint};
+  agent::Service service{kernels, [] { return agent::Service::Time{0}; }, {}};
+  const agent::Holding holding{{id, pair.secret_key.suite->id, 60, {}, {}, 0}, {}, pair.secret_key.seed};
+  require(service.answer({agent::Kind::hold, holding.encode()}, true).kind == agent::Kind::done, "the key was refused");
+
+  KeyRecipient recipient{kernels, pair.public_key};
+  PublicBytes stanza = seal_short_message(recipient, Context::stanza, make_up_passphrase());
+  declassify_bytes(Bytes{stanza}, "it is a ciphertext");
+  const std::size_t prefix = pair.public_key.suite->kem.sizes().encapsulation;
+  const SegmentRun run{Context::stanza, 0, stanza.size() - prefix, Bytes{stanza}.subspan(prefix)};
+  const agent::OpenRequest request{id, ByteView{stanza}.first(prefix), run};
+  Opened opened{};
+  agent::decode_opened(run, {&opened, 1}, service.answer({agent::Kind::open, request.encode()}, true).payload);
+  require(opened.verdict == Verdict::intact, "the agent opened nothing");
+  require_tracked(run.bytes.first(opened.piece_bytes));
+}
+
 void run_frame() {
   PublicBytes payload(seed_bytes);
   classify(payload);
@@ -159,6 +180,7 @@ void run_product(std::span<const std::string_view> names) {
     run_key_text(kernels);
     std::cout << kernels.name << ' ';
   }
+  run_agent(fastest());
   run_frame();
   require(VALGRIND_COUNT_ERRORS == 0, "a secret steers the program");
   std::cout << "kernels: no secret steers a branch, an address or a division\n";

@@ -36,6 +36,7 @@ bool lacks(std::string_view feature) { return setting("FAULT_LACKS").find(featur
 bool is_held_open(int directory, const char* name) {
   struct stat named{};
   if (!lacks("open-names") || fstatat(directory, name, &named, 0) != 0) { return false; }
+  if (struct stat here{}; stat(".", &here) != 0 || here.st_dev != named.st_dev) { return false; }  // As for /dev/shm.
   for (int fd = 0; fd < 64; ++fd) {
     struct stat held{};
     if (fstat(fd, &held) == 0 && held.st_dev == named.st_dev && held.st_ino == named.st_ino) { return true; }

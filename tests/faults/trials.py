@@ -129,9 +129,13 @@ def edit_in(directory, command, *fault):
     """Runs a command that may start an editor, and asserts that neither plaintext nor an editor's work is left over."""
     typed = directory.with_name("typed")
     typed.unlink(missing_ok=True)
-    with tempfile.TemporaryDirectory(dir="/dev/shm") as memory:
+    memory = Path(f"/dev/shm/mdpc-trial-{os.getpid()}")  # A random name would vary the number of steps.
+    memory.mkdir()
+    try:
         writer = Writer(command.arguments, directory, *fault, EDITOR=command.editor, XDG_RUNTIME_DIR=memory).finish()
         assert writer.status == -9 or not os.listdir(memory), f"plaintext was left after {fault}: {writer.message}"
+    finally:
+        shutil.rmtree(memory)
     is_saved = command.outputs.get("file", Path.exists)
     for path in directory.glob("unsaved-*"):
         assert is_saved(path) and str(path) in writer.message, writer.message

@@ -1,5 +1,5 @@
-// Key files: blocks with any label, version, suite and body, each with a right check, and any text between them.
-// A key that is accepted must encode to the bytes that it came from, and survive a change of its file.
+// Key files: blocks with any label, version, suite and body, each with a right check, and any name and text between
+// them. A key that is accepted must encode to the bytes that it came from, and survive a change of its file.
 #include "core/kem/catalogue.hpp"
 #include "formats/armor/skim.hpp"
 #include "formats/armor/writer.hpp"
@@ -66,6 +66,7 @@ void fuzz(Recipe recipe) {
     const auto label = static_cast<Label>(recipe.below(3));
     const PublicBytes block = key_block(recipe, label);
     check_block(block);
+    if (recipe.below(2) == 1) { append(text, bytes_of(fmt::format("\n# {}\n", text_of(recipe.bytes(250))))); }
     append(text, armor(fastest(), static_cast<Label>(recipe.mostly(static_cast<std::size_t>(label), 5)), block));
     append(text, recipe.bytes(40));
   }
@@ -78,7 +79,12 @@ void fuzz(Recipe recipe) {
 
   error_of([&] {
     MemorySource source{text};
-    require(!read_public_keys(fastest(), source).keys.empty(), "no key and no error");
+    const std::vector<PublicKey> keys = read_public_keys(fastest(), source).keys;
+    require(!keys.empty(), "no key and no error");
+    const std::string title = key_title(keys.front().fingerprint(), keys.front().name);
+    require(keys.front().name.size() <= max_name_bytes &&
+                std::ranges::none_of(bytes_of(title), [](std::uint8_t c) { return c < ' '; }),
+            "a name could steer the terminal");
   });
   MemorySource for_a_glance{text};
   keys_held_in(for_a_glance);

@@ -3,11 +3,17 @@
 #include <thread>
 
 #include "core/kem/catalogue.hpp"
+#include "formats/board/protocol.hpp"
 #include "formats/file/rekey.hpp"
 #include "formats/keys/key_identity.hpp"
 #include "formats/keys/key_recipient.hpp"
 #include "formats/message/local_key.hpp"
+#include "host/files/memory_files.hpp"
 #include "host/primitives.hpp"
+#include "host/socket_server.hpp"
+#include "keyring/agent/agent_keys.hpp"
+#include "keyring/agent/server.hpp"
+#include "keyring/made_up_passphrase.hpp"
 #include "keyring/secret_text.hpp"
 #include "tests/residue/snapshot.hpp"
 #include "tests/residue/wanted.hpp"
@@ -26,6 +32,29 @@ StoredKey stored_in(const Kernels& kernels, ByteView text) {
 }
 
 SecretKey key_in(const Kernels& kernels, ByteView text) { return std::get<SecretKey>(stored_in(kernels, text)); }
+
+/// Has a real agent, on threads of this process, hold the key and a PIN, open a ciphertext, and then forget or not.
+PublicBytes through_agent(const Engine& engine, const SecretKey& key, ByteView pin, ByteView ciphertext, bool is_raw,
+                          bool forgets = true) {
+  const DirectoryInMemory directory;
+  const std::filesystem::path socket = directory.add_file("beside", {}).replace_filename("agent");
+  std::jthread server{agent::serve, std::cref(engine.kernels), listen_at(socket)};
+  const agent::Client client{socket};
+  const DeadStackWiper wiper;  // For this client's own copies.
+  client.hold({{{false, key.fingerprint}, key.suite->id, 60, {}, {}, 0}, {}, key.seed}, {});
+  agent::Holding on_board{{{true, {}}, key.suite->id, 60, {}, "/port", 0}, PublicBytes(board::serial_number_bytes), {}};
+  append(on_board.secret, pin);
+  client.hold(on_board, {});
+
+  UnattendedPrompter nobody;
+  FilesInUse files;
+  AgentKeys keys{{engine.kernels, nobody, files}, client};
+  const OfferedIdentity offered = keys.offer([](const agent::HeldKey& /*key*/) { return true; }).at(0);
+  offered.recipient();
+  const std::string outcome = outcome_of([&] { decrypted(engine, *offered.identity, ciphertext, is_raw); });
+  forgets ? client.forget() : server.detach();
+  return copy_of(bytes_of(outcome));
+}
 
 /// Keys and ciphertexts pass between the operations as text and bytes. Only at the end does this process open them.
 void check_operations(const Kernels& kernels, const Suite& suite, Form form, std::size_t data_bytes) {
@@ -77,7 +106,29 @@ void check_operations(const Kernels& kernels, const Suite& suite, Form form, std
     return copy_of(bytes_of(salvage(engine, nowhere, source, keyring_of(identity), form.raw).remark));
   });
 
+  if (suite.standing == Standing::current) {
+    REQUIRE(text_of(run("the agent, after lock", [&] {
+              return through_agent(engine, key_in(kernels, key), secret_text("passphrase", 32), sealed, form.raw);
+            })) == "ok");
+  }
+
   std::vector ciphertexts{sealed};
+  if (!form.raw) {
+    ciphertexts.push_back(run("edit", [&] {
+      KeyIdentity identity{kernels, key_in(kernels, key)};
+      MemorySource source{sealed};
+      StoredFile old{kernels, source};
+      old.open(keyring_of(identity));
+      SecretBytes text;
+      MemorySink into_text{text};
+      old.read_segments([&](const SealedStream& segments) { open_stream(segments, into_text, engine.threads); });
+      PublicBytes out;
+      MemorySink sink{out};
+      MemorySource edits{text};
+      BegunFile{engine, std::array<Recipient*, 1>{&recipient}}.finish(sink, edits, false);
+      return out;
+    }));
+  }
   for (const RekeyMode mode : form.raw ? std::vector<RekeyMode>{} : std::vector{RekeyMode::replace, RekeyMode::full}) {
     ciphertexts.push_back(run(mode == RekeyMode::full ? "rekey --full" : "rekey", [&] {
       KeyIdentity identity{kernels, key_in(kernels, key)};
@@ -133,6 +184,23 @@ TEST_CASE("no set of kernels does, on any thread, with either size of AES key") 
   }
 }
 
+TEST_CASE("nor does a raw message that the agent opens, or a passphrase that is made up") {
+  check_operations(fastest(), *find_suite("bike-l1"), {.raw = true}, 30 * full_piece_bytes);
+
+  const Snapshot snapshot = snapshot_after([] {
+    const SecretBytes text = make_up_passphrase();
+    PublicBytes inverted(text.size());  // The result lies in the memory that is searched.
+    const DeadStackWiper wiper;
+    std::ranges::transform(text, inverted.begin(), std::bit_not<std::uint8_t>{});
+    return inverted;
+  });
+  PublicBytes text = snapshot.result;
+  std::ranges::transform(text, text.begin(), std::bit_not<std::uint8_t>{});
+  Wanted wanted{KeyPair::generate(fastest(), *find_suite("bike-l1")).secret_key};
+  wanted.add("passphrase", text);
+  CHECK(wanted.found_in(snapshot.memory).empty());
+}
+
 [[gnu::noinline]] void leave_on_stack(ByteView secret) {
   std::array<std::uint8_t, 4096> frame{};
   std::ranges::copy(secret, frame.begin());
@@ -159,6 +227,8 @@ TEST_CASE("planted residue is found") {
           const PublicBytes freed = copy_of(key.seed);
           asm volatile("" : : "r"(freed.data()) : "memory");
         }) == Names{"seed"});
+  CHECK(found_after([](const SecretKey& key) { through_agent({fastest(), 1}, key, {}, {}, false, false); }) ==
+        Names{"seed"});
 #ifdef __x86_64__
   CHECK(found_after([](const SecretKey& key) {
           asm volatile("movdqu (%0), %%xmm15" : : "r"(key.seed.data()) : "xmm15", "memory");

@@ -161,5 +161,19 @@ TEST_CASE("a source that fails leaves a ciphertext that nobody accepts", "[encry
   }
 }
 
+TEST_CASE("a file that was begun before its data came can be finished twice", "[encryption]") {
+  const Engine engine{fastest(), 1};
+  Passphrase passphrase{fastest(), bytes_of("open"), {1, 8}};
+  const BegunFile begun{engine, std::array<Recipient*, 1>{&passphrase}};
+  for (const bool armored : {false, true}) {
+    PublicBytes file;
+    MemorySink sink{file};
+    MemorySource data{bytes_of("edits")};
+    begun.finish(sink, data, armored);
+    CHECK(text_of(file).starts_with("-----BEGIN") == armored);
+    CHECK(text_of(decrypted(engine, passphrase, file)) == "edits");
+  }
+}
+
 }  // namespace
 }  // namespace mdpc::internal::test

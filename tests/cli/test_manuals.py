@@ -153,22 +153,31 @@ def follow(examples, monkeypatch):
         if "-o photos.tar.mdpc" not in examples:
             shell("tar c photos | mdpc encrypt -o photos.tar.mdpc")
 
-    # No example may reach a real serial port.
-    monkeypatch.setenv("MDPC_DEVICE", "board")
-    monkeypatch.setenv("EDITOR", "echo typed >>")
-    script = re.sub(r"/dev/tty(USB|ACM)\d+", "board", examples)
+    with VirtualBoard():
+        type_in(examples, monkeypatch)
+
+
+def type_in(examples, monkeypatch):
+    """Runs commands on a terminal, answers their questions, and returns the screen."""
+    monkeypatch.setenv("MDPC_DEVICE", str(Path.home() / "board"))  # No example may reach a real serial port.
+    monkeypatch.setenv("EDITOR", "echo user: typed >>")
+    script = re.sub(r"/dev/tty(USB|ACM)\d+", "~/board", examples)
     clean_up = "trap 'kill $(jobs -p) 2>/dev/null || true' EXIT"
-    with VirtualBoard(), Terminal(f"{clean_up}; set -e\n{script}") as terminal:
+    with Terminal(f"{clean_up}; set -e\n{script}") as terminal:
 
         def has_ended():
             question = re.search(rb"(?i)(passphrase|PIN)[^\n]*: $", terminal.read()[terminal.seen :])
             if question and not terminal.echoes():
                 terminal.seen = len(terminal.screen)
                 terminal.type(SECRET + "\n")
+            elif terminal.screen[terminal.seen :].endswith(b"from now on? [y/N] "):
+                terminal.seen = len(terminal.screen)
+                terminal.type("y\n")
             return terminal.process.poll() is not None
 
         wait_until(has_ended)
         assert terminal.finish() == 0, terminal.screen.decode(errors="replace")
+    return terminal.screen.decode(errors="replace")
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if name.endswith(".1")])

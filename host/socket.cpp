@@ -4,6 +4,9 @@
 #include <sys/socket.h>
 
 #include <cstring>
+#include <vector>
+
+#include "host/files/transfer.hpp"
 
 namespace mdpc::internal {
 namespace {
@@ -74,14 +77,16 @@ std::size_t Connection::read(Bytes out) {
   }
 }
 
-void Connection::write(ByteView bytes) {
+void Connection::write_gathered(std::span<const ByteView> parts) {
   const Descriptor proof = sends_proof_ ? open_at(AT_FDCWD, "/dev/null", O_RDONLY) : Descriptor{};
-  while (!bytes.empty()) {
+  std::vector<ByteView> copy{parts.begin(), parts.end()};
+  std::span<ByteView> rest{copy};
+  for (drop_front(rest, 0); !rest.empty();) {
     wait_for(POLLOUT);
-    iovec part{const_cast<std::uint8_t*>(bytes.data()), bytes.size()};  // sendmsg only reads it.
+    const IoVectors vectors{rest};
     msghdr message{};
-    message.msg_iov = &part;
-    message.msg_iovlen = 1;
+    message.msg_iov = const_cast<iovec*>(vectors.data());  // sendmsg only reads them.
+    message.msg_iovlen = static_cast<decltype(message.msg_iovlen)>(vectors.count());
     alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
     if (sends_proof_) {
       message.msg_control = control.data();
@@ -94,7 +99,7 @@ void Connection::write(ByteView bytes) {
       std::memcpy(CMSG_DATA(rights), &number, sizeof number);
     }
     if (const ssize_t sent = sendmsg(socket_.get(), &message, MSG_DONTWAIT | MSG_NOSIGNAL); sent >= 0) {
-      bytes = bytes.subspan(static_cast<std::size_t>(sent));
+      drop_front(rest, static_cast<std::size_t>(sent));
       sends_proof_ = false;
     } else {
       check_failure("write to");

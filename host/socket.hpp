@@ -34,7 +34,8 @@ class Connection final : public Source, public Sink {
   void allow(Seconds patience) { deadline_ = Clock::now() + patience; }
 
   std::size_t read(Bytes out) override;
-  void write(ByteView bytes) override;
+  void write(ByteView bytes) override { write_gathered({&bytes, 1}); }
+  void write_gathered(std::span<const ByteView> parts) override;
 
   /// Has the next write carry a descriptor. No forwarding passes one on, so it shows that both ends are on one machine.
   void prove_nearness() { sends_proof_ = true; }

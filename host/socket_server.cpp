@@ -26,10 +26,13 @@ Descriptor take_turn_in(const std::filesystem::path& directory) {
   return turn;
 }
 
-struct ClientThread {
-  std::atomic<bool> has_ended{false};
-  std::jthread thread;
-};
+/// For steps whose failure, such as a lack of memory, has nobody to hear of it.
+template <typename Action>
+void regardless(Action action) {
+  try {
+    action();
+  } catch (const std::exception&) { return; }
+}
 
 }  // namespace
 
@@ -56,11 +59,11 @@ Descriptor listen_at(const std::filesystem::path& path) {
 }
 
 // Listening once more makes this the process that clients see as their peer.
-SocketServer::SocketServer(Descriptor listener) : listener_{std::move(listener)}, wakes_{eventfd(0, EFD_CLOEXEC)} {
+SocketServer::SocketServer(Descriptor listener) : listener_{std::move(listener)}, stopped_{eventfd(0, EFD_CLOEXEC)} {
   sockaddr_un address{};
   socklen_t size = sizeof address - 1;
   if (getsockname(listener_.get(), reinterpret_cast<sockaddr*>(&address), &size) != 0 ||
-      listen(listener_.get(), SOMAXCONN) != 0 || !wakes_.is_open()) {
+      listen(listener_.get(), SOMAXCONN) != 0 || !stopped_.is_open()) {
     throw system_failure("the socket", "listen on");
   }
   path_ = std::data(address.sun_path);
@@ -73,45 +76,58 @@ bool SocketServer::has_its_name() const {
   return now && now->st_dev == named_.st_dev && now->st_ino == named_.st_ino;
 }
 
-void SocketServer::wake() const { eventfd_write(wakes_.get(), 1); }
-
 // The name goes while the socket still listens, so nobody has taken it for stale and made another.
 void SocketServer::stop() {
   const std::scoped_lock lock{mutex_};
   if (removal_ && has_its_name()) { removal_->undo(); }
   removal_.reset();
-  wake();
+  eventfd_write(stopped_.get(), 1);
 }
 
+/// Not open once the server has stopped.
+Descriptor SocketServer::next_client() const {
+  while (true) {
+    std::array<pollfd, 2> watched{{{stopped_.get(), POLLIN, 0}, {listener_.get(), POLLIN, 0}}};
+    poll(watched.data(), watched.size(), -1);
+    if (watched[0].revents != 0) { return {}; }
+    Descriptor client{accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)};
+    if (client.is_open()) { return client; }
+    if (errno != EAGAIN) { std::this_thread::sleep_for(10ms); }  // A client that ends gives a descriptor back.
+  }
+}
+
+// The threads take turns at the listener, and each serves the client that it has accepted. Handing a client to a new
+// thread would take a tenth as long as a whole decryption.
 void SocketServer::run(const std::function<void(Connection&)>& serve, const std::function<bool()>& is_done) {
-  const auto attend = [&](ClientThread& client, Descriptor socket) {
-    try {
-      Connection connection{std::move(socket)};
-      serve(connection);
-    } catch (const std::exception&) {}  // NOLINT(bugprone-empty-catch): the client sees the connection end.
-    client.has_ended = true;
-    wake();
+  std::mutex turn;
+  std::atomic<std::size_t> busy{0};
+  std::function<void()> work;
+  std::list<std::jthread> threads;  // It grows only in a turn, and only until the server stops.
+  work = [&] {
+    for (std::unique_lock lock{turn};; lock.lock()) {
+      Descriptor client = next_client();
+      if (!client.is_open()) { return; }
+      if (++busy == threads.size() && threads.size() < max_clients) {
+        regardless([&] { threads.emplace_back(work); });
+      }
+      lock.unlock();
+      regardless([&] {
+        Connection connection{std::move(client)};
+        serve(connection);
+      });
+      --busy;
+    }
   };
 
-  std::list<ClientThread> clients;
-  bool is_short_of_means = false;  // Of descriptors or threads. A client that ends gives some back.
-  while (!is_done() && has_its_name()) {
-    clients.remove_if([](const ClientThread& client) { return client.has_ended.load(); });
-    const bool has_room = clients.size() < max_clients && !std::exchange(is_short_of_means, false);
-    std::array<pollfd, 2> watched{{{wakes_.get(), POLLIN, 0}, {has_room ? listener_.get() : -1, POLLIN, 0}}};
-    poll(watched.data(), watched.size(), 1000);
-    if (eventfd_t count = 0; watched[0].revents != 0) { eventfd_read(wakes_.get(), &count); }
-    if (watched[1].revents == 0) { continue; }
-
-    Descriptor socket{accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)};
-    is_short_of_means = !socket.is_open() && errno != EAGAIN;
-    if (!socket.is_open()) { continue; }
-    ClientThread& client = clients.emplace_back();
-    try {
-      client.thread = std::jthread{attend, std::ref(client), std::move(socket)};
-    } catch (const std::system_error&) { client.has_ended = is_short_of_means = true; }
-  }
+  std::unique_lock lock{turn};
+  threads.emplace_back(work);
+  lock.unlock();
+  regardless([&] {
+    while (!is_done() && has_its_name() &&
+           !wait_until_ready(stopped_.get(), POLLIN, std::chrono::steady_clock::now() + 1s)) {}
+  });
   stop();
+  lock.lock();
   listener_.close();
 }
 

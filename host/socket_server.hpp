@@ -32,10 +32,10 @@ class SocketServer {
 
  private:
   bool has_its_name() const;
-  void wake() const;
+  Descriptor next_client() const;
 
   Descriptor listener_;
-  Descriptor wakes_;
+  Descriptor stopped_;  ///< It can be read from then on.
   std::string path_;
   FileStatus named_{};
   std::mutex mutex_;

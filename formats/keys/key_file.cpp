@@ -87,6 +87,12 @@ struct Surroundings {
   void skip(std::uint64_t line, const std::string& cause) {
     if (skipped.size() < max_lookalikes) { skipped.push_back(damaged_line(line, cause)); }
   }
+
+  /// For a block that is not of the wanted kind.
+  void pass_over(std::uint64_t line, Label label) {
+    if (is_secret_key(label)) { secret_key_lines.push_back(line); }
+    if (label == Label::unknown) { skip(line, "this block's label is mistyped, or is for a later mdpc"); }
+  }
 };
 
 /// Calls `use(label, bytes, reader)` for each block of the wanted kind.
@@ -113,10 +119,7 @@ Surroundings for_each_key(const Kernels& kernels, ByteView text, std::optional<C
   };
   while (const std::optional<Label> label = next_block()) {
     if (wanted == Wanted::public_keys ? *label != Label::public_key : !is_secret_key(*label)) {
-      if (is_secret_key(*label)) { around.secret_key_lines.push_back(reader.block_line()); }
-      if (*label == Label::unknown) {
-        around.skip(reader.block_line(), "this block's label is mistyped, or is for a later mdpc");
-      }
+      around.pass_over(reader.block_line(), *label);
       other_label = label;
       reader.skip_block();
       continue;

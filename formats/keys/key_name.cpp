@@ -1,5 +1,7 @@
 #include "formats/keys/key_name.hpp"
 
+#include <utility>
+
 #include "formats/armor/lookalikes.hpp"
 #include "formats/keys/keys.hpp"
 #include "host/key_text.hpp"
@@ -12,9 +14,17 @@ namespace {
 /// What may stand before a '#' or a marker: white space, a mail's '>', and the bytes of U+00A0 and a byte order mark.
 constexpr std::string_view indentation = "\t >\xC2\xA0\xEF\xBB\xBF";
 
+/// Chats and web pages put the last in place of the first.
+constexpr std::array<std::string_view, 3> name_spaces{" ", "\t", "\u00A0"};
+
 std::string_view without_outer_space(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of("\t "), text.size()));
-  return text.substr(0, text.find_last_not_of("\t ") + 1);
+  for (std::size_t before = npos; std::exchange(before, text.size()) != text.size();) {
+    for (const std::string_view space : name_spaces) {
+      if (text.starts_with(space)) { text.remove_prefix(space.size()); }
+      if (text.ends_with(space)) { text.remove_suffix(space.size()); }
+    }
+  }
+  return text;
 }
 
 /// Such a comment is what is left of a key that was taken off a list, or else a rule between two keys.
@@ -70,7 +80,8 @@ NamesInGap::NamesInGap(const Gap& gap, bool follows_block) {
   const SecretBytes decoded = gap.is_utf16 ? decoded_utf16(gap) : SecretBytes{};
   std::string_view text = text_of(gap.is_utf16 ? decoded : gap.bytes);
   // A '#' that touches the marker starts a line: `cat` has put it there, after a file that lacked its last line end.
-  if (follows_block && (text.starts_with(' ') || text.starts_with('\t'))) {
+  if (follows_block &&
+      std::ranges::any_of(name_spaces, [&](std::string_view space) { return text.starts_with(space); })) {
     const std::string_view rest_of_line = text.substr(0, text.find_first_of("\r\n"));
     of_previous = name_in_line(rest_of_line);
     text.remove_prefix(rest_of_line.size());

@@ -125,3 +125,10 @@ def test_keys_on_one_line_serve_as_text_and_in_a_list():
     for recipient in (lines[2].strip(), "team"):
         sealed = run("encrypt", "-r", recipient, input=b"note")
         assert sealed.message == "" and run("decrypt", "-i", "bob", input=sealed.stdout).stdout == b"note"
+
+
+def test_no_break_spaces_around_a_name(key):
+    line = run("pubkey", "--one-line", "key").stdout.decode().strip()
+    for text in (f"{line} # Kim \n", f"# Kim\n{line}\n"):
+        Path("pasted").write_text(text.replace(" ", "\u00a0"))
+        assert json.loads(run("inspect", "--json", "pasted").stdout)[0]["name"] == "Kim"

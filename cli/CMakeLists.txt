@@ -4,6 +4,7 @@ file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 add_library(mdpc_cli OBJECT
   advice.cpp
   age_habits.cpp
+  audiences.cpp
   bench/chart.cpp
   bench/kem.cpp
   bench/stream.cpp

@@ -14,11 +14,16 @@ std::string_view advice_for(Reason reason) {
     case no_public_half: return "; redirect the output of `mdpc pubkey` to that file, or name a key with -r";
     case not_private: return "; remove it, or name another socket in $MDPC_AGENT";
     case no_place_in_memory: return "; set $XDG_RUNTIME_DIR to one, or use --exec, which needs none";
+    case list_has_gone:
+      return "; restore it, or run this on a terminal to approve that, or name the recipients with -r";
+    case link_out_of_list: return "; if you mean that, give the real path, or name the recipients with -r";
+    case changed_meanwhile: return "; try again";
     case no_reply: return "; `mdpc lock` ends it";
 
     case research_suite: return ". To use it anyway, add --allow-insecure";
     case passphrase_beside_keys: return "; leave out --add";
     case passphrase_needed:
+      return ", and there is no terminal to ask on; use --passphrase-file or $MDPC_ASKPASS, or for a key `mdpc unlock`";
     case new_passphrase_needed: return ", and there is no terminal to ask on; use --passphrase-file";
     case pin_needed: return ", and there is no terminal to ask on; use --pin-file";
     case new_pin_needed: return ", and there is no terminal to ask on; use --new-pin-file";

@@ -66,6 +66,8 @@ std::string suggestion_for(const CLI::App& command, const std::string& word) {
     return fmt::format("did you mean `{} {}`?", full_name(command), *name);
   }
   if (!word.starts_with('-')) {
+    if (has_option(command, "--for") && word.find_first_of("0123456789") == 0) { return "put --for before a time"; }
+    if (has_option(command, "--name") && command.count("--name") != 0) { return "a name with spaces needs quotes"; }
     if (has_option(command, "--output")) { return "to name the output, put -o before it"; }
     return has_option(command, "--identity") ? "to name a key, put -i before it" : "";
   }

@@ -5,9 +5,12 @@
 
 namespace mdpc::internal::cli {
 
-const KeyFile<PublicKey>* FolderLists::for_file(const std::filesystem::path& place) {
-  const std::optional<std::filesystem::path> list =
-      place.empty() ? std::nullopt : find_folder_list(place.parent_path());
+const KeyFile<PublicKey>* FolderLists::for_file(const Destination& file) {
+  const std::filesystem::path directory = file.place().parent_path();
+  if (directory.empty()) { return nullptr; }
+  refuse_link_out_of_list(file.given_path, file.place());
+  if (!in_force_.contains(directory)) { in_force_[directory] = find_list_in_force(session_.prompter(), directory); }
+  const std::optional<std::filesystem::path>& list = in_force_[directory];
   if (!list) { return nullptr; }
   if (!lists_.contains(*list)) {
     const std::string advice =

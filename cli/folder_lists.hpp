@@ -12,14 +12,14 @@ class FolderLists {
  public:
   FolderLists(Session& session, bool allow_insecure) : session_{session}, allow_insecure_{allow_insecure} {}
 
-  /// For a file at an absolute path without links. Null if there is no list above it, or if the path is empty, as that
-  /// of a stream is. The result lives as long as this object.
-  const KeyFile<PublicKey>* for_file(const std::filesystem::path& place);
+  /// Null if there is no list above it, or if it is a stream. The result lives as long as this object.
+  const KeyFile<PublicKey>* for_file(const Destination& file);
 
  private:
   Session& session_;
   bool allow_insecure_;
   std::map<std::filesystem::path, KeyFile<PublicKey>> lists_;
+  std::map<std::filesystem::path, std::optional<std::filesystem::path>> in_force_;  ///< By directory.
 };
 
 }  // namespace mdpc::internal::cli

@@ -43,14 +43,14 @@ std::string InputsToOutputs::output_for(const Job& job, const std::string& input
   return options_.auto_name ? job.auto_name(input) : options_.output.value_or("-");
 }
 
-std::vector<std::filesystem::path> InputsToOutputs::output_places(const Job& job) const {
-  std::vector<std::filesystem::path> places;
+std::vector<Destination> InputsToOutputs::destinations(const Job& job) const {
+  std::vector<Destination> found;
   for (const std::string& input : std::span{inputs_}.first(options_.exec ? 1 : inputs_.size())) {
     try {
-      places.push_back(Destination{output_for(job, input)}.place());
+      found.emplace_back(output_for(job, input));
     } catch (const Error&) { continue; }  // `run` meets it again, and reports it.
   }
-  return places;
+  return found;
 }
 
 int InputsToOutputs::run_on_command(const Job& job) const {

@@ -42,8 +42,8 @@ class InputsToOutputs {
   /// Checks the usage of FILE, --exec, -o and -O, and announces the inputs to the session.
   InputsToOutputs(Session& session, const FileOptions& options);
 
-  /// What Output::place will be for each output, as far as that can be told by now.
-  std::vector<std::filesystem::path> output_places(const Job& job) const;
+  /// Where the outputs will go, as far as that can be told by now.
+  std::vector<Destination> destinations(const Job& job) const;
 
   /// Converts each input, going on past any that fails, and returns the highest exit status. An output is committed
   /// only if `convert` returns.

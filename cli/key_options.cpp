@@ -75,6 +75,9 @@ std::unique_ptr<SecretKeyFiles> open_keys_to_convert(Session& session, const Key
 
 Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use) {
   refuse_key_text(choice);
+  if (!choice.key_files.empty() && !choice.board.port && (choice.board.slot || choice.board.pin_file)) {
+    throw Error{Reason::usage, "beside -i, --slot and --pin-file need --device"};
+  }
   return {session.key_context(), choice, use};
 }
 

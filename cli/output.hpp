@@ -25,6 +25,7 @@ class Output final : public Sink {
 
   const std::string& name() const { return file_.name(); }
   bool is_terminal() const { return file_.is_terminal(); }
+  const Destination& destination() const { return to_; }
   bool is_staged() const { return !file_.is_in_place(); }
   const std::filesystem::path& place() const { return file_.place(); }
   bool replaces_data() const { return is_staged() && to_.existing && to_.existing->size() != 0; }

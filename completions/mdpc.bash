@@ -18,7 +18,7 @@ declare -ga _mdpc_options=(
   '-i,--identity         secret pubkey decrypt verify rekey passwd board-import unlock edit'
   '-r,--recipient        public encrypt rekey edit'
   '-C,--name             text   keygen'
-  '--one-line            -      pubkey'
+  '--one-line            -      pubkey board-pubkey'
   '-p,--passphrase       -      keygen encrypt edit'
   '--passphrase-file     file   keygen pubkey encrypt decrypt verify rekey passwd board-import unlock edit'
   '--new-passphrase-file file   passwd'

@@ -124,7 +124,7 @@ __mdpc_option -s,--suite            suite  'The key suite' keygen bench
 __mdpc_option -i,--identity         secret 'A file of secret keys' pubkey decrypt verify rekey passwd board-import unlock edit
 __mdpc_option -r,--recipient        public 'A file of public keys' encrypt rekey edit
 __mdpc_option -C,--name             text   'A label for the key' keygen
-__mdpc_option --one-line            -      'Print each key on one line' pubkey
+__mdpc_option --one-line            -      'Print each key on one line' pubkey board-pubkey
 __mdpc_option -p,--passphrase       -      'Use a passphrase' keygen encrypt edit
 __mdpc_option --passphrase-file     file   'Read the passphrase from a file' keygen pubkey encrypt decrypt verify rekey passwd board-import unlock edit
 __mdpc_option --new-passphrase-file file   'Read the new passphrase from a file' passwd

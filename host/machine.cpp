@@ -33,7 +33,9 @@ std::string processor_name() {
 
 std::chrono::milliseconds time_since_boot() {
   timespec now{};
-  clock_gettime(CLOCK_BOOTTIME, &now);
+  if (clock_gettime(CLOCK_BOOTTIME, &now) != 0) {
+    throw Error{Reason::io, "the system has no clock that counts sleep"};
+  }
   return std::chrono::seconds{now.tv_sec} + std::chrono::milliseconds{now.tv_nsec / 1'000'000};
 }
 

@@ -163,6 +163,10 @@ std::optional<std::string> environment(const char* name) {
   return value.empty() ? std::nullopt : std::optional<std::string>{value};
 }
 
+bool is_empty_in_environment(const char* name) {
+  return std::getenv(name) != nullptr && secret_in_environment(name).empty();
+}
+
 std::string_view secret_in_environment(const char* name) {
   const char* const value = std::getenv(name);
   return value != nullptr ? value : "";

@@ -31,7 +31,9 @@ void restore_for_child();
 /// An environment variable, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);
 
-/// The same without a copy, for a secret. It is empty if the variable is unset.
+bool is_empty_in_environment(const char* name);  ///< Rather than unset.
+
+/// A variable without a copy, for a secret. It is empty if the variable is unset.
 std::string_view secret_in_environment(const char* name);
 
 /// While one of these lives, a fatal signal first does one of four things. It borrows what they point to.

@@ -28,6 +28,9 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   hung_up,
   no_place_in_memory,
   list_not_approved,  ///< And nobody can be asked to approve it.
+  list_has_gone,      ///< The same.
+  link_out_of_list,
+  changed_meanwhile,
 
   usage = 200,
   research_suite,

@@ -14,6 +14,12 @@ namespace {
 Error silence() { return {Reason::no_reply, "it does not answer"}; }
 Error failure_to(const char* verb) { return system_failure("", verb); }
 
+/// Returns if the call that has failed should be repeated.
+void check_failure(const char* verb) {
+  if (errno == EPIPE || errno == ECONNRESET) { throw Error{Reason::hung_up, "it has hung up"}; }
+  if (errno != EAGAIN && errno != EINTR) { throw failure_to(verb); }
+}
+
 }  // namespace
 
 std::optional<sockaddr_un> socket_address(const std::string& path) {
@@ -53,12 +59,6 @@ bool Connection::is_peer_own_user() const { return peer_user_ == geteuid(); }
 
 void Connection::wait_for(short event) const {
   if (!wait_until_ready(socket_.get(), event, deadline_)) { throw silence(); }
-}
-
-/// Returns if the call should be repeated.
-void Connection::check_failure(const char* verb) const {
-  if (errno == EPIPE || errno == ECONNRESET) { throw Error{Reason::hung_up, "it has hung up"}; }
-  if (errno != EAGAIN && errno != EINTR) { throw failure_to(verb); }
 }
 
 // There is no room for a descriptor here. So the kernel closes any that comes, and only says that one did.

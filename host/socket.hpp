@@ -45,7 +45,6 @@ class Connection final : public Source, public Sink {
   using Clock = std::chrono::steady_clock;
 
   void wait_for(short event) const;
-  void check_failure(const char* verb) const;
 
   Descriptor socket_;
   pid_t peer_process_ = 0;

@@ -13,17 +13,14 @@
 #include "host/text.hpp"
 
 namespace mdpc::internal {
-namespace {
 
-std::optional<std::filesystem::path> record_of(const std::filesystem::path& list) {
+std::optional<std::filesystem::path> record_of_approval(const std::filesystem::path& list) {
   const std::optional<std::filesystem::path> directory = configuration_directory();
   if (!directory) { return std::nullopt; }
   std::array<std::uint8_t, 32> digest{};
   platform::hash(platform::Hash::sha256, digest, {bytes_of(list.native())});
   return *directory / "approved" / fmt::format("{:02x}", fmt::join(digest, ""));
 }
-
-}  // namespace
 
 TitledKeys titles_of(std::span<const PublicKey> keys) {
   TitledKeys titles;
@@ -35,7 +32,7 @@ TitledKeys titles_of(std::span<const PublicKey> keys) {
 }
 
 TitledKeys approved_keys(const std::filesystem::path& list) {
-  const std::optional<std::filesystem::path> record = record_of(list);
+  const std::optional<std::filesystem::path> record = record_of_approval(list);
   if (!record || !names_regular_file(*record)) { return {}; }
   InputFile file{*record};
   std::istringstream lines{std::string{text_of(read_up_to(file, max_key_file_bytes))}};
@@ -47,7 +44,7 @@ TitledKeys approved_keys(const std::filesystem::path& list) {
 }
 
 void remember_approval(const std::filesystem::path& list, const TitledKeys& keys) {
-  const std::optional<std::filesystem::path> record = record_of(list);
+  const std::optional<std::filesystem::path> record = record_of_approval(list);
   if (!record) { throw Error{Reason::io, "there is neither $XDG_CONFIG_HOME nor $HOME"}; }
   std::string text = fmt::format("# {}\n", printable(list.string()));
   for (const auto& [fingerprint, title] : keys) { text += title + "\n"; }

@@ -14,9 +14,12 @@ using TitledKeys = std::map<std::string, std::string>;
 
 TitledKeys titles_of(std::span<const PublicKey> keys);
 
-/// Empty if that list has never been approved.
+/// Empty if no list is approved at that path.
 TitledKeys approved_keys(const std::filesystem::path& list);
 
 void remember_approval(const std::filesystem::path& list, const TitledKeys& keys);
+
+/// The file that holds it. Nothing if the user has no directory for that.
+std::optional<std::filesystem::path> record_of_approval(const std::filesystem::path& list);
 
 }  // namespace mdpc::internal

@@ -29,8 +29,17 @@ std::string default_key_path() {
 
 std::string find_default_key() {
   std::string path = default_key_path();
-  if (file_is_missing(path)) { throw Error{Reason::no_default_key, "there is no default key", printable(path)}; }
+  if (file_is_missing(path)) {
+    throw Error{Reason::no_default_key, "there is no default key", printable(path)}.with_remark(
+        is_empty_in_environment(secret_key_variable) ? "$MDPC_SECRET_KEY is set, but empty" : "");
+  }
   return path;
+}
+
+bool has_default_key() {
+  try {
+    return !find_default_key().empty();
+  } catch (const Error& error) { return !tells_of_no_default_key(error); }
 }
 
 bool tells_of_no_default_key(const Error& error) {

@@ -21,6 +21,8 @@ std::string default_key_path();
 /// The same, with an Error if that file is missing.
 std::string find_default_key();
 
+bool has_default_key();
+
 /// Whether an Error of those two says only that there is no default key.
 bool tells_of_no_default_key(const Error& error);
 

@@ -18,6 +18,22 @@ std::vector<std::string> titles_only_in(const TitledKeys& these, const TitledKey
   return titles;
 }
 
+std::string difference(const std::string& news, std::span<const std::string> added,
+                       std::span<const std::string> removed) {
+  std::string text = news + ".\n";
+  for (const std::string& title : added) { text += fmt::format("  added    {}\n", title); }
+  for (const std::string& title : removed) { text += fmt::format("  removed  {}\n", title); }
+  return added.empty() ? text : text + "A name proves nothing, so check each new fingerprint with its owner.\n";
+}
+
+void ask_and_remember(Prompter& prompter, const std::filesystem::path& list, const TitledKeys& keys,
+                      const std::string& question) {
+  if (!prompter.confirm(question)) { throw Error{Reason::io, "it was not approved", printable(list.string())}; }
+  try {
+    remember_approval(list, keys);
+  } catch (const Error& error) { prompter.warn(error.with_remark("The approval holds only for this run")); }
+}
+
 void require_approval(Prompter& prompter, const std::filesystem::path& list, const TitledKeys& keys) {
   const TitledKeys approved = approved_keys(list);
   const std::vector<std::string> added = titles_only_in(keys, approved);
@@ -33,25 +49,70 @@ void require_approval(Prompter& prompter, const std::filesystem::path& list, con
                                      added.size(), removed.size());
   if (!prompter.has_person()) { throw Error{Reason::list_not_approved, news, name}; }
 
-  std::string question = fmt::format("{}: {}.\n", name, news);
-  for (const std::string& title : added) { question += fmt::format("  added    {}\n", title); }
-  for (const std::string& title : removed) { question += fmt::format("  removed  {}\n", title); }
-  if (!added.empty()) { question += "A name proves nothing, so check each new fingerprint with its owner.\n"; }
-  if (!prompter.confirm(question + "Encrypt to this list from now on?")) {
-    throw Error{Reason::io, "it was not approved, so nothing was written", name};
+  ask_and_remember(prompter, list, keys,
+                   difference(name + ": " + news, added, removed) + "Encrypt to this list from now on?");
+}
+
+void require_approval_of_loss(Prompter& prompter, const std::filesystem::path& list,
+                              const std::optional<std::filesystem::path>& next) {
+  const TitledKeys approved = approved_keys(list);
+  if (approved.empty()) { return; }
+  const std::string name = printable(list.string());
+  const std::string news = "this list of recipients has gone since you approved it";
+  if (!prompter.has_person()) {
+    throw Error{Reason::list_has_gone, news, name}.with_remark("The approval is kept in " +
+                                                               printable(record_of_approval(list).value().string()));
   }
-  try {
-    remember_approval(list, keys);
-  } catch (const Error& error) { prompter.warn(error.with_remark("The approval holds only for this run")); }
+  const TitledKeys others = next ? approved_keys(*next) : TitledKeys{};
+  ask_and_remember(
+      prompter, list, {},
+      fmt::format("{}Encrypt to {} from now on?",
+                  difference(name + ": " + news, titles_only_in(others, approved), titles_only_in(approved, others)),
+                  next ? printable(next->string()) : "no list there"));
+}
+
+bool is_there(const std::filesystem::path& list) {
+  if (status_of_link(list) || (errno == EACCES && status_of_link(from_working_directory(list)))) { return true; }
+  if (errno == ENOENT || errno == ENOTDIR || errno == EACCES) { return false; }
+  throw system_failure(printable(list.string()), "look for");
+}
+
+/// From the directory itself up to the root.
+std::vector<std::filesystem::path> way_up_from(const std::filesystem::path& directory) {
+  std::vector way{directory};
+  while (way.back().has_relative_path()) { way.push_back(way.back().parent_path()); }
+  return way;
 }
 
 }  // namespace
 
 std::optional<std::filesystem::path> find_folder_list(const std::filesystem::path& directory) {
-  std::filesystem::path list = directory / folder_list_name;
-  if (status_of_link(list)) { return list; }
-  if (errno != ENOENT && errno != ENOTDIR) { throw system_failure(printable(list.string()), "look for"); }
-  return directory.has_relative_path() ? find_folder_list(directory.parent_path()) : std::nullopt;
+  for (const std::filesystem::path& folder : way_up_from(directory)) {
+    if (is_there(folder / folder_list_name)) { return folder / folder_list_name; }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::filesystem::path> find_list_in_force(Prompter& prompter, const std::filesystem::path& directory) {
+  std::optional<std::filesystem::path> nearest = find_folder_list(directory);
+  for (const std::filesystem::path& folder : way_up_from(directory)) {
+    if (folder / folder_list_name == nearest) { break; }
+    require_approval_of_loss(prompter, folder / folder_list_name, nearest);
+  }
+  return nearest;
+}
+
+void refuse_link_out_of_list(const std::string& given_path, const std::filesystem::path& place) {
+  const std::vector<std::filesystem::path> real_way = way_up_from(place);
+  for (const std::filesystem::path& folder : way_up_from(absolute_path(given_path).lexically_normal().parent_path())) {
+    const std::optional<std::filesystem::path> real = real_path(folder);
+    if (real && std::ranges::count(real_way, *real) == 0 && is_there(*real / folder_list_name)) {
+      throw Error{Reason::link_out_of_list,
+                  fmt::format("a link leads it to {}, which is not under the list {}", printable(place.string()),
+                              printable((*real / folder_list_name).string())),
+                  printable(given_path)};
+    }
+  }
 }
 
 KeyFile<PublicKey> read_folder_list(KeyContext context, const std::filesystem::path& list, bool allow_insecure) {

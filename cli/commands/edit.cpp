@@ -4,6 +4,7 @@
 #include "cli/common_options.hpp"
 #include "cli/edit/next_recipients.hpp"
 #include "cli/edit/rescue.hpp"
+#include "cli/inputs_to_outputs.hpp"
 #include "cli/key_options.hpp"
 
 namespace mdpc::internal::cli {
@@ -43,36 +44,44 @@ class EditCommand final : public Command {
   bool starts_programs() const override { return true; }
 
   int run(Session& session) override {
-    if (!exec_ && operands_.size() != 1) { throw Error{Reason::usage, "edit takes one file"}; }
-    if (options_.passphrase && !options_.recipients.empty()) {
-      throw Error{Reason::usage, "a file is encrypted to a passphrase or to keys (-r), not to both"};
-    }
+    check_usage();
     const Engine engine{session.kernels(), threads_for(std::nullopt)};
-    EditedFile file{engine.kernels, operands_.front()};
     const auto reviser = exec_ ? make_filter({operands_.begin() + 1, operands_.end()}) : make_editor(operands_.front());
+    EditedFile file{engine.kernels, operands_.front()};
 
+    const NextRecipients recipients{session, options_, file};
     SecretBytes text;
-    const BegunFile next{engine, open(session, engine, file, text).all()};
+    auto next = std::make_unique<BegunFile>(engine, open(session, engine, recipients, file, text).all());
+    const std::filesystem::path place = file.destination().place();
     reviser->revise(text);
 
-    // From here on there is work to lose. Only a question may be interrupted, and that is about an empty text.
+    // From here on there is work to lose. Only the question about an empty text may be interrupted.
     std::optional<SignalsDeferred> deferred{std::in_place};
     const bool armored = armored_ || file.is_armored();
+    bool may_be_outdated = false;  // Then the edits stay out of a folder that someone who has left may still get.
     const auto keep_edits = [&](const char* cause) {
-      report_error(fmt::format("{}. {}", cause, rescue(next, *reviser, file.place(), armored)));
+      report_error(fmt::format("{}. {}{}", cause,
+                               may_be_outdated ? "The recipients are those of the list as it was. " : "",
+                               rescue(*next, *reviser, may_be_outdated ? place.filename() : place, armored)));
       return static_cast<int>(Failure::io);
     };
     try {
       const Revision revision = compare(text, *reviser->result());
       if (revision == Revision::none && !file.is_new()) {
-        reviser->tell_of_no_change(file.name());
+        report_result(fmt::format("{}: the text is unchanged, so the file is too{}", file.name(),
+                                  reviser->remark_on_no_change()));
         return 0;
       }
       if (revision != Revision::changed && !options_.force) {
         deferred.reset();
         if (!agrees_to_empty_text(session.prompter(), file)) { return static_cast<int>(Failure::io); }
       }
-      file.save([&](Sink& output) { next.finish(output, *reviser->result(), armored); });
+      may_be_outdated = true;
+      if (const auto others = recipients.of_changed_list()) {
+        next = std::make_unique<BegunFile>(engine, others->all());
+      }
+      may_be_outdated = false;
+      file.save([&](Sink& output) { next->finish(output, *reviser->result(), armored); });
       return 0;
     } catch (const std::bad_alloc&) { return keep_edits("out of memory"); } catch (const std::exception& error) {
       return keep_edits(error.what());
@@ -80,6 +89,23 @@ class EditCommand final : public Command {
   }
 
  private:
+  void check_usage() const {
+    if (!exec_ && operands_.size() != 1) {
+      throw Error{Reason::usage,
+                  operands_.empty() ? "edit takes one file" : "edit takes one file; a command after -- needs --exec"};
+    }
+    if (options_.passphrase && !options_.recipients.empty()) {
+      throw Error{Reason::usage, "a file is encrypted to a passphrase or to keys (-r), not to both"};
+    }
+    const std::string& path = operands_.front();
+    if (const std::string meant = path + std::string{file_suffix};
+        !options_.force && file_is_missing(path) && names_regular_file(meant)) {
+      throw Error{Reason::usage,
+                  fmt::format("there is no such file; did you mean {}? -f creates it all the same", input_name(meant)),
+                  input_name(path)};
+    }
+  }
+
   static bool agrees_to_empty_text(Prompter& prompter, const EditedFile& file) {
     const bool is_attended = prompter.has_person();
     if (is_attended && prompter.confirm(file.name() + ": the text is empty. Save it all the same?")) { return true; }
@@ -89,8 +115,8 @@ class EditCommand final : public Command {
   }
 
   /// Decrypts the file, if there is one. No secret key, and no board's port, is held any longer than this.
-  Recipients open(Session& session, const Engine& engine, EditedFile& file, SecretBytes& text) const {
-    const NextRecipients next{session, options_, file};
+  Recipients open(Session& session, const Engine& engine, const NextRecipients& next, EditedFile& file,
+                  SecretBytes& text) const {
     if (file.is_new()) { return next.of_new_file(); }
     Keyring keyring = open_keyring(session, options_.keys, BoardUse::whole_run);
     text = file.decrypt(keyring.finder(), engine.threads);

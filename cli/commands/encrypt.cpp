@@ -45,9 +45,7 @@ class EncryptCommand final : public Command {
 
     // The recipients of the outputs under each list, and under null those of all others.
     std::map<const KeyFile<PublicKey>*, Recipients> audiences;
-    const auto list_for = [&](const std::filesystem::path& place) {
-      return names_recipients() ? nullptr : lists.for_file(place);
-    };
+    const auto list_for = [&](const Destination& to) { return names_recipients() ? nullptr : lists.for_file(to); };
     const auto audience_of = [&](const KeyFile<PublicKey>* list) -> const Recipients& {
       Recipients& recipients = audiences[list];
       if (!recipients.all().empty()) { return recipients; }
@@ -57,7 +55,7 @@ class EncryptCommand final : public Command {
     };
 
     const auto convert = [&](const Engine& engine, Output& output, Source& input, const InputFile& file) {
-      const KeyFile<PublicKey>* const list = list_for(output.place());
+      const KeyFile<PublicKey>* const list = list_for(output.destination());
       const std::span<Recipient* const> recipients = audience_of(list).all();
       const ReplacedCiphertext old{engine.kernels, output};
       old.warn_of_lost_recipients(recipients, !names_recipients() && list == nullptr && !board_.port);
@@ -74,7 +72,7 @@ class EncryptCommand final : public Command {
     // All recipients are settled before anything is written. Only the passphrase for a single file waits until the
     // input and the output are known to be good.
     if (!wants_passphrase() || files_.auto_name || files_.exec) {
-      for (const std::filesystem::path& place : files.output_places(job)) { audience_of(list_for(place)); }
+      for (const Destination& to : files.destinations(job)) { audience_of(list_for(to)); }
     }
     return files.run(job);
   }

@@ -1,19 +1,15 @@
 // `mdpc rekey`: changes the recipients of files, in place.
-#include <map>
-
+#include "formats/file/rekey.hpp"
 #include "cli/advice.hpp"
+#include "cli/audiences.hpp"
 #include "cli/board_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
 #include "cli/each_file.hpp"
 #include "cli/encrypted_files.hpp"
-#include "cli/folder_lists.hpp"
 #include "cli/key_options.hpp"
-#include "cli/lock_out_guard.hpp"
-#include "formats/file/rekey.hpp"
 #include "host/files/replacement.hpp"
 #include "host/status_line.hpp"
-#include "keyring/recipients.hpp"
 
 namespace mdpc::internal::cli {
 namespace {
@@ -25,21 +21,6 @@ void refuse_key_as_operand(const std::string& path) {
     throw Error{Reason::usage, "it holds a key, so nothing was changed; give each key its own -r or -i", name};
   }
 }
-
-/// The new recipients of some of the files.
-struct Audience {
-  Audience(const Kernels& kernels, const KeyFile<PublicKey>& keys, std::string remedy)
-      : guard{keys.keys, std::move(remedy)},
-        recipients{local_recipients(kernels, keys.keys)},
-        has_skipped_keys{!keys.skipped.empty()} {}
-
-  LockOutGuard guard;
-  Recipients recipients;
-  bool has_skipped_keys;
-};
-
-/// For each file, by the path that it was given as.
-using Audiences = std::map<std::string, std::shared_ptr<Audience>>;
 
 std::string describe(const Rekeying& rekeying) {
   return fmt::format("{}; recipients: {} before, {} after",
@@ -70,11 +51,10 @@ class RekeyCommand final : public Command {
     const RekeyMode mode = chosen_mode();
     const Engine engine{session.kernels(), threads_for(jobs_, paths_)};
     Keyring keyring = open_keyring(session, keys_, BoardUse::whole_run);
-    const std::shared_ptr<Audience> named =
-        recipients_.empty() ? nullptr : audience_of(session, read_recipients(session, recipients_, allow_insecure_));
+    Audiences audiences{session, recipients_, allow_insecure_, force_};
     std::ranges::for_each(paths_, refuse_key_as_operand);
     const EncryptedFiles files{paths_};
-    const Audiences listed = named ? Audiences{} : audiences_of_lists(session, files.paths());
+    for (const std::string& path : files.paths().empty() ? paths_ : files.paths()) { audiences.of(path); }
 
     std::unique_ptr<Output> listing;
     if (dry_run_) {
@@ -84,7 +64,8 @@ class RekeyCommand final : public Command {
 
     const int status = for_each_file(files.paths(), [&](const std::string& path, Progress& progress) {
       OriginalFile input{path};
-      Audience& audience = named ? *named : *listed.at(path);
+      audiences.refuse_nearer_list(path);
+      Audience& audience = audiences.of(path);
       progress.watch(input.file());
       Rekeying rekeying =
           advising(Reason::not_mdpc, ". If a ciphertext lies further on in it, give that a file of its own",
@@ -93,6 +74,7 @@ class RekeyCommand final : public Command {
       if (!add_ && (!force_ || audience.has_skipped_keys)) {
         audience.guard.check(input.name(), rekeying.opener(), !dry_run_ && !force_);
       }
+      warn_of_mode_for_list(rekeying);
       if (listing) {
         clear_status();
         listing->write(bytes_of(input.name() + ": would " + describe(rekeying) + "\n"));
@@ -110,32 +92,16 @@ class RekeyCommand final : public Command {
   }
 
  private:
-  std::shared_ptr<Audience> audience_of(const Session& session, const KeyFile<PublicKey>& keys) const {
-    if (!force_) { refuse_skipped_keys(keys); }
-    return std::make_shared<Audience>(session.kernels(), keys,
-                                      recipients_.empty() ? "put it on the list" : "use --add or give it with -r");
-  }
-
-  /// Every list is found and approved before any file is changed.
-  Audiences audiences_of_lists(Session& session, std::span<const std::string> paths) const {
-    FolderLists lists{session, allow_insecure_};
-    const auto list_for = [&](const std::string& path) {
-      const std::filesystem::path place = real_path(path).value_or(absolute_path(path));
-      if (const auto* list = lists.for_file(names_directory(place) ? place / "" : place)) { return list; }
-      throw Error{Reason::usage,
-                  fmt::format("rekey needs the new recipients, with -r or in a {} at or above it", folder_list_name),
-                  input_name(path)};
-    };
-    if (paths.empty()) { std::ranges::for_each(paths_, list_for); }
-
-    Audiences audiences;
-    std::map<const KeyFile<PublicKey>*, std::shared_ptr<Audience>> of_list;
-    for (const std::string& path : paths) {
-      const KeyFile<PublicKey>* const list = list_for(path);
-      if (!of_list.contains(list)) { of_list[list] = audience_of(session, *list); }
-      audiences[path] = of_list[list];
+  /// With a list, nobody has spelt out who comes and who goes, so the wrong mode is an easy mistake.
+  void warn_of_mode_for_list(const Rekeying& rekeying) {
+    if (!recipients_.empty() || has_warned_) { return; }
+    const bool drops_some =
+        rekeying.mode() == RekeyMode::replace && rekeying.new_recipients() < rekeying.old_recipients();
+    has_warned_ = add_ || drops_some;
+    if (add_) {
+      report_warning("with --add, those on the list who can read a file already get a second stanza; leave it out");
     }
-    return audiences;
+    if (drops_some) { report_warning("the list leaves out former recipients, but only --full locks anyone out"); }
   }
 
   RekeyMode chosen_mode() const {
@@ -156,6 +122,7 @@ class RekeyCommand final : public Command {
   bool force_ = false;
   std::optional<unsigned> jobs_;
   std::vector<std::string> paths_;
+  bool has_warned_ = false;
 };
 
 const CommandEntry rekey_entry{"rekey", 60, "Change the recipients of files or whole trees",

@@ -89,10 +89,7 @@ class UnlockCommand final : public Command {
   bool wants_board() const {
     const BoardChoice& board = keys_.board;
     if (board.port || board.slot || board.pin_file) { return true; }
-    try {
-      if (keys_.key_files.empty() && !has_key_in_environment() && environment(device_variable)) { find_default_key(); }
-      return false;
-    } catch (const Error& error) { return tells_of_no_default_key(error); }
+    return keys_.key_files.empty() && !has_key_in_environment() && environment(device_variable) && !has_default_key();
   }
 
   void unlock(Session& session) const {
@@ -109,6 +106,9 @@ class UnlockCommand final : public Command {
       std::ranges::move(agent::holdings_of(session.key_context(), keys_.board, time), std::back_inserter(holdings));
     }
 
+    if (!environment("MDPC_AGENT").value_or("/").starts_with('/')) {
+      report_warning("$MDPC_AGENT is a relative path, so `mdpc lock` finds this agent only from this directory");
+    }
     if (!can_lock_memory(agents_locked_bytes)) {
       report_warning("the agent may lock too little memory to keep its keys out of swap; raise `ulimit -l` to 8192");
     }

@@ -3,25 +3,26 @@
 #include "cli/advice.hpp"
 #include "cli/edit/reviser.hpp"
 #include "cli/report.hpp"
-#include "host/files/output_file.hpp"
 #include "host/files/replacement.hpp"
 #include "host/streams/memory_stream.hpp"
 
 namespace mdpc::internal::cli {
 
-EditedFile::EditedFile(const Kernels& kernels, const std::string& path) : name_{input_name(path)} {
-  const Destination to{path};
-  place_ = to.place();
-  if (place_.empty()) { throw Error{Reason::usage, "only a plain file can be edited", name_}; }
-  if (to.existing) {
+EditedFile::EditedFile(const Kernels& kernels, const std::string& path) : name_{input_name(path)}, to_{path} {
+  if (to_.place().empty()) { throw Error{Reason::usage, "only a plain file can be edited", name_}; }
+  if (to_.existing) {
     original_.emplace(path);
     if (original_->status().size() > max_edited_bytes) {
       throw Error{Reason::past_limit, "it is past the limit of 256 MiB for editing", name_};
     }
+    if (original_->status().size() == 0) {
+      throw Error{Reason::empty_input, "it is empty, and so is no encrypted file; remove it, and `edit` makes one",
+                  name_};
+    }
     advising(Reason::not_mdpc, "; to edit it in encrypted form, start with `mdpc encrypt -O`",
              [&] { concerning(name_, [&] { stored_.emplace(kernels, *original_); }); });
   }
-  const StagedFile trial{place_, name_, private_mode, true};
+  const StagedFile trial{to_.path, name_, private_mode, true};
 }
 
 SecretBytes EditedFile::decrypt(const FindIdentities& find_identities, unsigned threads) {
@@ -37,15 +38,16 @@ SecretBytes EditedFile::decrypt(const FindIdentities& find_identities, unsigned 
 
 void EditedFile::save(const std::function<void(Sink&)>& write) {
   if (original_) {
-    Replacement replacement{*original_, original_->status().permissions(), report_problem};
+    const mode_t mode = status_of(original_->place()).value_or(original_->status()).permissions();
+    Replacement replacement{*original_, mode, report_problem};
     replacement.keep_attributes();
     write(replacement);
     return replacement.commit();
   }
-  if (status_of_link(place_)) {
+  if (status_of_link(to_.path)) {
     throw Error{Reason::io, "another program made it meanwhile, so it was left alone", name_};
   }
-  OutputFile output{Destination{place_}, OutputFile::Readers::as_usual, false};
+  OutputFile output{to_, OutputFile::Readers::as_usual, false};
   write(output);
   output.commit();
 }

@@ -3,6 +3,7 @@
 
 #include "formats/file/stored_file.hpp"
 #include "host/files/original_file.hpp"
+#include "host/files/output_file.hpp"
 
 namespace mdpc::internal::cli {
 
@@ -13,7 +14,7 @@ class EditedFile {
   EditedFile(const Kernels& kernels, const std::string& path);
 
   const std::string& name() const { return name_; }
-  const std::filesystem::path& place() const { return place_; }
+  const Destination& destination() const { return to_; }
 
   bool is_new() const { return !stored_; }
   bool is_armored() const { return stored_ && stored_->is_armored(); }
@@ -29,7 +30,7 @@ class EditedFile {
 
  private:
   std::string name_;
-  std::filesystem::path place_;
+  Destination to_;
   std::optional<OriginalFile> original_;
   std::optional<StoredFile> stored_;
 };

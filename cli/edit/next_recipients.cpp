@@ -21,12 +21,8 @@ Recipients sole(std::unique_ptr<Recipient> recipient) {
 NextRecipients::NextRecipients(Session& session, const EditOptions& options, const EditedFile& file)
     : session_{session}, options_{options}, file_{file} {
   if (options.passphrase) { return; }
-  FolderLists lists{session, options.allow_insecure};
-  if (!options.recipients.empty()) {
-    named_ = read_recipients(session, options.recipients, options.allow_insecure);
-  } else if (const KeyFile<PublicKey>* const list = lists.for_file(file.place())) {
-    named_ = *list;
-  }
+  named_ =
+      options.recipients.empty() ? read_list() : read_recipients(session, options.recipients, options.allow_insecure);
   if (named_ && !options.force) { refuse_skipped_keys(*named_); }
   if (!named_ && file.old_recipients() > 1) {
     throw Error{
@@ -37,16 +33,33 @@ NextRecipients::NextRecipients(Session& session, const EditOptions& options, con
   }
 }
 
+std::optional<KeyFile<PublicKey>> NextRecipients::read_list() const {
+  FolderLists lists{session_, options_.allow_insecure};
+  const KeyFile<PublicKey>* const list = lists.for_file(file_.destination());
+  return list != nullptr ? std::optional{*list} : std::nullopt;
+}
+
+std::optional<Recipients> NextRecipients::of_changed_list() const {
+  if (!named_ || !options_.recipients.empty()) { return std::nullopt; }
+  const std::optional<KeyFile<PublicKey>> now = read_list();
+  if (!now) { throw Error{Reason::io, "its list has gone meanwhile, so it was left alone", file_.name()}; }
+  if (std::ranges::is_permutation(now->keys, named_->keys)) { return std::nullopt; }
+  if (!options_.force) { refuse_skipped_keys(*now); }
+  return local_recipients(session_.kernels(), now->keys);
+}
+
 std::vector<PublicKey> NextRecipients::own_keys() const {
   const KeyChoice& keys = options_.keys;
-  const bool has_secret_keys = !keys.key_files.empty() || (!keys.board.port && has_key_in_environment());
-  if (!has_secret_keys && !keys.board.port) { return read_recipients(session_, {}, options_.allow_insecure).keys; }
+  const bool has_board = keys.board.port || keys.board.slot;
+  const bool has_secret_keys =
+      !keys.key_files.empty() || (!has_board && has_key_in_environment() && !has_default_key());
+  if (!has_secret_keys && !has_board) { return read_recipients(session_, {}, options_.allow_insecure).keys; }
 
   RecipientList own{session_.prompter()};
   if (has_secret_keys) {
     for (PublicKey& key : open_key_files(session_, keys)->public_keys()) { own.add(std::move(key)); }
   }
-  if (keys.board.port) {
+  if (has_board) {
     BoardConnection connection{session_.key_context(), keys.board};
     own.add(public_key_in_slot(session_.key_context(), connection, keys.board));
   }
@@ -57,7 +70,7 @@ Recipients NextRecipients::of_new_file() const {
   const KeyChoice& keys = options_.keys;
   if (named_) { return local_recipients(session_.kernels(), named_->keys); }
   if (options_.passphrase || (keys.passphrase_file && keys.key_files.empty() && !keys.board.port)) {
-    return sole(Passphrases{session_.key_context(), keys.passphrase_file}.choose_for_file());
+    return sole(Passphrases{session_.key_context(), keys.passphrase_file}.choose());
   }
   return local_recipients(session_.kernels(), own_keys());
 }
@@ -67,7 +80,7 @@ Recipients NextRecipients::of_old_file(Keyring& keyring) const {
     report_warning(fmt::format("{}: it has {} recipients, and will have {} once it is saved", file_.name(),
                                file_.old_recipients(), count));
   }
-  if (options_.passphrase) { return sole(keyring.passphrases().choose_for_file()); }
+  if (options_.passphrase) { return sole(keyring.passphrases().choose()); }
 
   const OfferedIdentity& opener = file_.opener();
   if (named_) {

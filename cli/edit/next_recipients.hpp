@@ -28,7 +28,11 @@ class NextRecipients {
   /// For a file that this keyring has opened. It tells of any who are left out. The result does not need the keyring.
   Recipients of_old_file(Keyring& keyring) const;
 
+  /// For when the editor has finished: those of the folder's list, if that was used and has other keys by now.
+  std::optional<Recipients> of_changed_list() const;
+
  private:
+  std::optional<KeyFile<PublicKey>> read_list() const;
   std::vector<PublicKey> own_keys() const;
 
   Session& session_;

@@ -24,6 +24,7 @@ std::string rescue(const BegunFile& file, const Reviser& edits, const std::files
   const std::filesystem::path temporary = directory_in_environment("TMPDIR").value_or("/tmp");
   for (const std::filesystem::path& directory :
        {place.parent_path(), std::filesystem::path{environment("HOME").value_or(temporary)}, temporary, {"/dev/shm"}}) {
+    if (directory.empty()) { continue; }
     try {
       const std::filesystem::path path = directory / rescue_name(place.filename());
       std::string sentence = "Your edits are kept, encrypted, in " + shell_word(path.string());

@@ -41,10 +41,8 @@ class Editor final : public Reviser {
 
   std::unique_ptr<Source> result() const override { return std::make_unique<InputFile>(path_); }
 
-  void tell_of_no_change(const std::string& file_name) const override {
-    report_result(
-        fmt::format("{}: the text is unchanged, so the file is too{}", file_name,
-                    was_brief_ ? ". An editor that opens a window must be told to wait, as in `code --wait`" : ""));
+  std::string_view remark_on_no_change() const override {
+    return was_brief_ ? ". An editor that opens a window must be told to wait, as in `code --wait`" : "";
   }
 
  private:

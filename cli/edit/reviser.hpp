@@ -26,8 +26,8 @@ class Reviser {
   /// The new text, from its start each time.
   virtual std::unique_ptr<Source> result() const = 0;
 
-  /// What a user should know who finds that the text is unchanged.
-  virtual void tell_of_no_change(const std::string& /*file_name*/) const {}
+  /// A likely cause, for a user who finds that the text is unchanged. It may be empty.
+  virtual std::string_view remark_on_no_change() const { return ""; }
 };
 
 /// $VISUAL or $EDITOR, on a file that is named after this one. It throws at once if there is no editor, or no place.

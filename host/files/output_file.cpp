@@ -61,8 +61,8 @@ bool Destination::appends() const {
 std::filesystem::path Destination::place() const {
   if (descriptor || (existing && !existing->is_regular())) { return {}; }
   std::error_code error;
-  std::filesystem::path real = std::filesystem::weakly_canonical(absolute_path(path), error);
-  return error ? absolute_path(path) : real;
+  const std::filesystem::path real = std::filesystem::weakly_canonical(absolute_path(path), error);
+  return error ? absolute_path(path).lexically_normal() : real;
 }
 
 OutputFile::OutputFile(const Destination& to, Readers readers, bool replace) : name_{to.name}, place_{to.place()} {

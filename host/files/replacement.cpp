@@ -47,7 +47,8 @@ void Replacement::commit() {
   staged_.prepare();
   staged_.claim_name();
   if (!original_.close_and_compare()) {
-    throw Error{Reason::io, "another program changed it meanwhile, so it was left alone; try again", original_.name()};
+    throw Error{Reason::changed_meanwhile, "another program changed it meanwhile, so it was left alone",
+                original_.name()};
   }
   staged_.commit();
   if (original_.status().st_nlink > 1) { warn("its other hard links still have the old contents"); }

@@ -83,6 +83,10 @@ std::filesystem::path absolute_path(const std::filesystem::path& path) {
   return whole;
 }
 
+std::filesystem::path from_working_directory(const std::filesystem::path& path) {
+  return path.lexically_relative(absolute_path(".").lexically_normal());
+}
+
 DirectoryListing list_directory(const std::filesystem::path& directory) {
   DirectoryListing listing;
   std::error_code error;

@@ -57,6 +57,9 @@ std::optional<std::filesystem::path> real_path(const std::filesystem::path& path
 /// The absolute path, with its links as they are.
 std::filesystem::path absolute_path(const std::filesystem::path& path);
 
+/// The way to an absolute path from the working directory, which may be open where the way from the root is not.
+std::filesystem::path from_working_directory(const std::filesystem::path& path);
+
 struct DirectoryListing {
   std::set<std::filesystem::path> entries;
   std::optional<Error> failure;  ///< Why there may be more.

@@ -42,7 +42,7 @@ class AgentKeys::Key final : public Decapsulator {
   std::uint16_t suite_id() const override { return held_.suite_id; }
 
   std::unique_ptr<MessageKey> decapsulate(Context /*context*/, ByteView encapsulation) override {
-    return std::make_unique<AgentMessageKey>(owner_.client_, held_.id, encapsulation);
+    return std::make_unique<AgentMessageKey>(owner_.client_for(held_), held_.id, encapsulation);
   }
 
   std::optional<SecretBytes> unwrap(ByteView stanza) override {
@@ -82,6 +82,11 @@ const std::vector<std::unique_ptr<AgentKeys::Key>>& AgentKeys::keys() {
   return *keys_;
 }
 
+const agent::Client& AgentKeys::client_for(const agent::HeldKey& key) const {
+  if (key.id.is_on_board && release_port_) { release_port_(); }
+  return client_;
+}
+
 /// What ails one key of a board ails the others, and a silent agent is not waited for again.
 void AgentKeys::give_up_on(const Key& failed, const Error& cause) {
   context_.prompter.warn(cause);
@@ -97,7 +102,7 @@ std::vector<OfferedIdentity> AgentKeys::offer(const Wanted& wanted) {
     const agent::HeldKey& held = key->held();
     if (!wanted(held)) { continue; }
     const auto recipient = [this, &held] {
-      return std::make_unique<KeyRecipient>(context_.kernels, client_.public_key(held));
+      return std::make_unique<KeyRecipient>(context_.kernels, client_for(held).public_key(held));
     };
     offered.push_back({key.get(), held.id.fingerprint, key->place(), held.name, {}, recipient});
     offered_.insert(held.id);
@@ -113,7 +118,9 @@ bool AgentKeys::stands_for(const Fingerprint& fingerprint) const {
 std::optional<PublicKey> AgentKeys::public_key(const Wanted& wanted) {
   for (const auto& key : keys()) {
     try {
-      if (wanted(key->held()) && !failed_.contains(key->held().id)) { return client_.public_key(key->held()); }
+      if (wanted(key->held()) && !failed_.contains(key->held().id)) {
+        return client_for(key->held()).public_key(key->held());
+      }
     } catch (const Error& error) { give_up_on(*key, error); }
   }
   return std::nullopt;

@@ -24,6 +24,9 @@ class AgentKeys {
   /// Whether that key has been offered, and has not failed. Nobody then needs to be asked for its passphrase or PIN.
   bool stands_for(const Fingerprint& fingerprint) const;
 
+  /// `release` is called before the agent is asked to use a board, whose port this run may have open itself.
+  void before_using_board(std::function<void()> release) { release_port_ = std::move(release); }
+
   /// That of the first key that is wanted, if there is any and the agent gives it.
   std::optional<PublicKey> public_key(const Wanted& wanted);
 
@@ -31,11 +34,13 @@ class AgentKeys {
   class Key;
 
   const std::vector<std::unique_ptr<Key>>& keys();
+  const agent::Client& client_for(const agent::HeldKey& key) const;
   void give_up_on(const Key& failed, const Error& cause);
 
   KeyContext context_;
   agent::Client client_;
   std::optional<std::vector<std::unique_ptr<Key>>> keys_;
+  std::function<void()> release_port_;
   std::set<agent::KeyId> offered_;
   std::set<agent::KeyId> failed_;
 };

@@ -16,6 +16,10 @@ constexpr Connection::Seconds patience_with_agent{5};
 /// A board takes over a minute for the longest request, and other clients may be ahead.
 constexpr Connection::Seconds patience_with_board{600};
 
+Error only_hangs_up() {
+  return {Reason::io, "it hangs up without a reply. If it is forwarded, no agent runs at the other end"};
+}
+
 }  // namespace
 
 Client::Client() {
@@ -81,7 +85,7 @@ void Client::hold(const Holding& holding, const std::vector<std::string>& comman
   const Message request{Kind::hold, holding.encode()};
   concerning(name(), [&] {
     for (int starts = 0; !ask(request); ++starts) {  // An agent may be on its way out just now.
-      if (starts == 5) { throw Error{Reason::io, "it hangs up without a reply"}; }
+      if (starts == 5) { throw only_hangs_up(); }
       start(command);
     }
   });
@@ -91,7 +95,7 @@ void Client::hold(const Holding& holding, const std::vector<std::string>& comman
 void Client::forget() const {
   concerning(name(), [&] {
     if (!ask({Kind::forget}) && !ask({Kind::forget}) && Connection::to(socket_, patience_with_agent)) {
-      throw Error{Reason::io, "it hangs up without a reply, and may still hold its keys"};
+      throw only_hangs_up().with_remark("If not, it may still hold its keys");
     }
   });
 }

@@ -2,22 +2,23 @@
 
 namespace mdpc::internal::agent {
 
-std::unique_ptr<Board> unlocked_board(const OpenLine& open_line, Prompter& prompter, const Holding& holding) {
+std::unique_ptr<Board> unlocked_board(const OpenLine& open_line, Prompter& prompter, const HeldKey& key,
+                                      ByteView serial_number, const std::function<SecretBytes()>& pin) {
   const auto give_pin = [&](const Board& asking) {
     if (asking.info().pin_tries_left <= reserved_pin_tries) {
       throw Error{Reason::pin_needed, "it has too few tries left to take its PIN from the agent", asking.name()};
     }
-    return RecalledSecret{holding.secret, "PIN"};
+    return RecalledSecret{pin(), "PIN"};
   };
-  auto board = std::make_unique<Board>(open_line(holding.key.port), prompter, Link::usual_patience, give_pin);
-  if (board->info().serial_number != holding.serial_number) {
+  auto board = std::make_unique<Board>(open_line(key.port), prompter, Link::usual_patience, give_pin);
+  if (!std::ranges::equal(board->info().serial_number, serial_number)) {
     throw Error{Reason::board, "another board is there than the one that was unlocked", board->name()};
   }
-  const SlotInfo key = board->describe_key(holding.key.slot);
-  if (key.fingerprint != holding.key.id.fingerprint || key.suite_id != holding.key.suite_id) {
+  const SlotInfo stored = board->describe_key(key.slot);
+  if (stored.fingerprint != key.id.fingerprint || stored.suite_id != key.suite_id) {
     throw Error{Reason::board, "it holds another key than the one that was unlocked", board->slot_name(key.slot)};
   }
-  board->unlock();  // A session asks only once, so the holding is not needed after this.
+  board->unlock();  // A session asks only once, so `pin` is not needed after this.
   return board;
 }
 

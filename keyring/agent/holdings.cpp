@@ -49,6 +49,7 @@ std::vector<Holding> holdings_of(KeyContext context, const BoardChoice& choice, 
   const std::string port = absolute_path(board.port());
 
   std::vector<Holding> holdings;
+  holdings.reserve(fit.size());
   for (const SlotInfo* key : fit) {
     holdings.push_back(
         {{{true, key->fingerprint}, key->suite_id, seconds, {}, port, static_cast<std::uint8_t>(key->slot)},

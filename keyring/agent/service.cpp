@@ -13,6 +13,8 @@ SecretKey secret_key_in(const Holding& holding) {
   return {find_suite(holding.key.suite_id), holding.key.id.fingerprint, holding.secret};
 }
 
+Error not_held() { return {Reason::no_match, "it no longer holds that key"}; }
+
 Message refusal(std::string_view cause) { return {Kind::refused, {cause.begin(), cause.end()}}; }
 
 }  // namespace
@@ -47,7 +49,7 @@ bool Service::has_ended() {
 std::shared_ptr<const Holding> Service::find(const KeyId& id) {
   const auto lock = lock_entries();
   const auto found = entries_.find(id);
-  if (found == entries_.end()) { throw Error{Reason::no_match, "it no longer holds that key"}; }
+  if (found == entries_.end()) { throw not_held(); }
   return found->second.holding;
 }
 
@@ -64,13 +66,17 @@ auto Service::with_board(const KeyId& id, Work work) {
   const LockedStack stack;
   const DeadStackWiper wiper;
   UnattendedPrompter nobody;
-  std::shared_ptr<const Holding> holding = find(id);
-  const HeldKey key = holding->key;
-  const PublicBytes serial_number = holding->serial_number;
+  const HeldKey key = find(id)->key;
+  const PublicBytes serial_number = find(id)->serial_number;
+  const auto pin = [&] {
+    const std::shared_ptr<const Holding> holding = find(id);
+    if (holding->serial_number != serial_number) { throw not_held(); }
+    return holding->secret;
+  };
   try {
-    const std::unique_ptr<Board> board = unlocked_board(open_line_, nobody, *holding);
-    holding.reset();  // The work may outlast a request to forget.
-    return work(*board, key);
+    auto result = work(*unlocked_board(open_line_, nobody, key, serial_number, pin), key);
+    find(id);  // It may have been told to forget meanwhile.
+    return result;
   } catch (const Error& error) {
     if (error.reason() != Reason::wrong_pin) { throw; }
     const auto lock = lock_entries();
@@ -137,19 +143,20 @@ SecretBytes Service::open(const OpenRequest& request) {
     }
   };
   if (request.id.is_on_board) {
-    with_board(request.id, [&](Board& board, const HeldKey& held) {
+    return with_board(request.id, [&](Board& board, const HeldKey& held) {
       require_form(held.suite_id);
-      if (!board.begin_open(run.context, held.slot, request.encapsulation)) { return; }
-      for (std::size_t i = 0; i < run.count(); ++i) { results[i] = board.open(run.first_index + i, run.segment(i)); }
-    });
-  } else {
-    with_seed(request.id, [&](SecretKey secret) {
-      require_form(secret.suite->id);
-      KeyIdentity identity{kernels_, std::move(secret)};
-      if (const auto key = identity.decapsulate(run.context, request.encapsulation)) { key->open(run, results); }
+      if (board.begin_open(run.context, held.slot, request.encapsulation)) {
+        for (std::size_t i = 0; i < run.count(); ++i) { results[i] = board.open(run.first_index + i, run.segment(i)); }
+      }
+      return encode_opened(run, results);
     });
   }
-  return encode_opened(run, results);
+  return with_seed(request.id, [&](SecretKey secret) {
+    require_form(secret.suite->id);
+    KeyIdentity identity{kernels_, std::move(secret)};
+    if (const auto key = identity.decapsulate(run.context, request.encapsulation)) { key->open(run, results); }
+    return encode_opened(run, results);
+  });
 }
 
 Message Service::answer(Message request, bool is_near) {

@@ -96,7 +96,6 @@ std::vector<OfferedIdentity> BoardKeys::offer() {
   }
   std::vector<OfferedIdentity> offered = found_.value();
   std::erase_if(offered, [&](const OfferedIdentity& key) { return agent_->stands_for(key.fingerprint.value()); });
-  if (offered.empty()) { connection_.release(); }  // The agent may need the port for the next file.
   return offered;
 }
 
@@ -108,12 +107,10 @@ bool is_chosen(const BoardChoice& choice, const agent::HeldKey& key) {
 
 PublicKey public_key_in_slot(KeyContext context, BoardConnection& connection, const BoardChoice& choice) {
   const SlotInfo stored = connection.board().describe_key(choice.slot_or_first());
-  const auto is_that_key = [&](const agent::HeldKey& key) {
-    const bool is_it = is_chosen(choice, key) && key.id.fingerprint == stored.fingerprint;
-    if (is_it) { connection.release(); }  // The agent is about to need the port.
-    return is_it;
-  };
-  std::optional<PublicKey> key = AgentKeys{context}.public_key(is_that_key);
+  AgentKeys agent{context};
+  agent.before_using_board([&] { connection.release(); });
+  std::optional<PublicKey> key = agent.public_key(
+      [&](const agent::HeldKey& held) { return is_chosen(choice, held) && held.id.fingerprint == stored.fingerprint; });
   return key ? std::move(*key) : connection.board().public_key(stored.slot);
 }
 

@@ -13,7 +13,9 @@ namespace mdpc::internal {
 class BoardKeys final : public KeySource {
  public:
   BoardKeys(KeyContext context, const BoardChoice& choice, BoardUse use, std::shared_ptr<AgentKeys> agent)
-      : context_{context}, connection_{context, choice, use}, choice_{choice}, agent_{std::move(agent)} {}
+      : context_{context}, connection_{context, choice, use}, choice_{choice}, agent_{std::move(agent)} {
+    agent_->before_using_board([this] { connection_.release(); });
+  }
 
   std::vector<OfferedIdentity> offer() override;
 

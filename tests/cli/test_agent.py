@@ -178,7 +178,8 @@ def test_100_clients_at_once(agent, data):
     for client in clients:
         client.stdin.write(sealed[:10_000])
         client.stdin.flush()
-    assert [(client.communicate(sealed[10_000:], PATIENCE)[1], client.returncode) for client in clients] == [(b"", 0)] * 100
+    for client in clients:
+        assert client.communicate(sealed[10_000:], PATIENCE)[1] == b"" and client.returncode == 0
 
 
 def test_a_client_that_follows_the_documentation(agent):
@@ -206,3 +207,10 @@ def test_a_client_that_follows_the_documentation(agent):
     undecodable = sample(1000) + raw[1000:-48]
     assert opened(context=1) == opened(encapsulation=undecodable) == (agents.DONE, b"\1\0\0")
     assert opened(context=2)[0] == opened(encapsulation=b"short")[0] == agents.REFUSED
+
+
+def test_a_forwarded_socket_whose_agent_has_gone(locked, data):
+    with listening(socket_path(), lambda client: None):
+        assert run("decrypt", "--passphrase-file", "phrase", "data.mdpc").message == "" and held() == []
+        for command in (["lock"], ["unlock", "-i", "key"]):
+            assert "no agent runs at the other end" in run(*command, status=1).message

@@ -61,7 +61,11 @@ def test_askpass_gives_a_new_passphrase_twice(askpass):
     askpass("echo hunter2")
     sealed = run("encrypt", "-p", input=b"diary").stdout
     assert run("decrypt", input=sealed).stdout == b"diary"
-    assert Path("asked").read_text().splitlines()[1::2] == ["New passphrase: ", "Repeat the passphrase: ", "Passphrase: "]
+    assert Path("asked").read_text().splitlines()[1::2] == [
+        "New passphrase: ",
+        "Repeat the passphrase: ",
+        "Passphrase: ",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -111,7 +111,7 @@ def test_an_empty_text_needs_a_yes(name):
         with Terminal(f"mdpc edit {name} --exec -- true") as terminal:
             terminal.answer("[y/N] ", answer)
             assert terminal.finish() == status and (snapshot() == before) == bool(status)
-    assert text_of(name) == b"" and run("edit", name, "--exec", "--", "cat").message == ""
+    assert text_of(name) == b"" and "unchanged" in run("edit", name, "--exec", "--", "cat").message
     run("edit", name, "--exec", "--", "echo")
     run("edit", "-f", name, "--exec", "--", "true")
     assert text_of(name) == b""
@@ -154,8 +154,10 @@ def test_whom_a_new_file_is_for(monkeypatch):
         assert text_of(str(name), *options) == b"new\n" and Path(str(name)).read_text().startswith("-----BEGIN")
         assert run("decrypt", str(name), status=3 if options else 0)
     monkeypatch.setenv("MDPC_SECRET_KEY", OTHER.read_text())
+    run("edit", "both", "--exec", "--", "echo")
+    monkeypatch.delenv("MDPC_KEY")
     run("edit", "ci", "--exec", "--", "echo")
-    assert text_of("ci", "-i", OTHER) == b"\n"
+    assert text_of("both", "-i", "key") == text_of("ci", "-i", OTHER) == b"\n"
 
 
 def test_new_recipients_and_those_who_are_left_out():
@@ -174,6 +176,9 @@ REFUSED = {
     "raw": ("mdpc encrypt --raw -ao in key.pub", "in", 4, "raw message"),
     "text after the armor": ("mdpc encrypt -a > in; echo Regards >> in", "in", 4, "other text"),
     "plaintext": ("echo hello > in", "in", 4, "mdpc encrypt"),
+    "empty": ("touch in", "in", 4, "remove it"),
+    "without its suffix": ("true", "app.yaml", 2, f"did you mean {FILE}"),
+    "a command without --exec": ("true", f"{FILE} -- rev", 2, "needs --exec"),
     "a key": ("true", "key", 4, "key"),
     "huge": ("truncate -s 257M in", "in", 4, "256 MiB"),
     "a directory": ("mkdir in", "in", 1, "directory"),
@@ -182,7 +187,12 @@ REFUSED = {
     "standard input": ("true", "-", 2, "plain file"),
     "two files": ("true", f"{FILE} {FILE}", 2, "one file"),
     "no file": ("true", f"--exec -- cat {FILE}", 2, "one file"),
-    "a research suite": ("mdpc keygen -qs lake --allow-insecure -o k; mdpc encrypt --allow-insecure -r k.pub -o in", "-i k in", 2, "research"),
+    "a research suite": (
+        "mdpc keygen -qs lake --allow-insecure -o k; mdpc encrypt --allow-insecure -r k.pub -o in",
+        "-i k in",
+        2,
+        "research",
+    ),
 }
 
 
@@ -198,20 +208,17 @@ def test_no_editor_without_a_terminal():
     assert "$EDITOR" in run("edit", FILE, status=2).message
 
 
-def in_own_mounts(commands, status):
+def test_no_place_in_memory_is_told_of_before_any_question(editor):
     unshare = "unshare --map-root-user --mount"
     if subprocess.run([*unshare.split(), "mount", "-t", "tmpfs", "none", "."], capture_output=True).returncode != 0:
         pytest.skip("this machine allows no mounts")
-    return shell(f"{unshare} sh -ec {shlex.quote(commands)}", status)
-
-
-def test_no_place_in_memory_is_told_of_before_any_question(editor):
     editor("true")
-    shutil.copyfile(VECTORS / "passphrase.mdpc", "diary")
-    hide = "for place in /dev/shm /tmp; do if [ $(stat -fc %T $place) = tmpfs ]; then mount -o remount,bind,ro $place; fi; done"
-    message = in_own_mounts(f"mdpc edit {FILE} --exec -- rev; {hide}; cd /; XDG_RUNTIME_DIR=/usr TMPDIR= mdpc edit $OLDPWD/diary", 1).message
-    assert not Path("seen").exists() and text_of() == b"eno\n"
-    assert "no place in memory" in message or "Read-only" in message  # The second, if the test itself runs under one.
+    commands = f"""for place in /dev/shm /tmp; do
+                     [ $(stat -fc %T $place) != tmpfs ] || mount -o remount,bind,ro $place
+                   done
+                   XDG_RUNTIME_DIR=/usr TMPDIR= mdpc edit {VECTORS}/passphrase.mdpc"""
+    assert "no place in memory" in shell(f"{unshare} sh -ec {shlex.quote(commands)}", status=1).message
+    assert not Path("seen").exists()
 
 
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGRTMIN])
@@ -263,3 +270,16 @@ def test_edits_are_printed_if_no_disk_takes_them():
     message = shell(f"ulimit -f 1; mdpc edit {FILE} --exec -- echo ours", status=1).message
     assert "block above" in message and snapshot() == before
     assert run("decrypt", input=message.encode()).stdout == b"ours\n"
+
+
+def test_a_mode_that_is_set_meanwhile_stays(editor):
+    editor(f'echo two >> "$1"; chmod 600 {FILE}')
+    run("edit", FILE)
+    assert os.stat(FILE).st_mode & 0o777 == 0o600
+
+
+def test_no_passphrase_is_made_up_that_an_editor_would_wipe_off_the_screen(editor):
+    editor("true")
+    with Terminal(f"mdpc edit -p {FILE}") as terminal:
+        terminal.answer("New passphrase: ", "")
+        assert terminal.finish() == 2 and not Path("seen").exists()

@@ -1,12 +1,13 @@
 """`.mdpc-recipients`: which list counts, and that none does before its user has approved it."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from boards import VirtualBoard
-from harness import KEYS, Terminal, run, snapshot
+from harness import KEYS, MDPC, Terminal, run, shell, snapshot
 
 PEOPLE = {"Me": "bike-l1-x25519", "Ann": "bike-l1", "Bob": "stranger"}
 LIST = Path("team/.mdpc-recipients")
@@ -147,3 +148,76 @@ def test_a_board_wraps_for_the_list_unless_a_slot_is_named():
         approve("encrypt --device board -o team/a data")
         run("encrypt", "--device", "board", "--slot", "0", "-o", "team/b")
     assert [readers_of(f"team/{name}") for name in "ab"] == [{"Me", "Ann"}, {"Bob"}]
+
+
+def test_a_list_that_has_gone_is_a_change():
+    inner = Path("team/ops/.mdpc-recipients")
+    write_list("Me", "Bob", path=inner)
+    approve()
+    approve("encrypt -o team/ops/b data")
+    inner.unlink()
+    assert "has gone since" in run("rekey", "--full", "team", status=1).message
+    assert re.search(r'added .*"Ann".*\n.*removed .*"Bob"', approve("rekey --full team", "n", status=1))
+    assert readers_of("team/ops/b") == {"Me", "Bob"}
+    approve("rekey --full team")
+    run("encrypt", "-o", "team/ops/c")
+    LIST.unlink()
+    os.remove(run("encrypt", "-o", "team/d", status=1).message.split()[-1])  # It names the record.
+    run("encrypt", "-o", "team/d")
+    assert [readers_of(f"team/{name}") for name in ("ops/b", "ops/c", "d")] == [{"Me", "Ann"}, {"Me", "Ann"}, {"Me"}]
+
+
+@pytest.mark.parametrize(
+    "target, path", [("../team/a.mdpc", "link"), ("../team", "link/a.mdpc"), ("../data.mdpc", "link")]
+)
+def test_a_link_cannot_choose_the_list(target, path):
+    approve()
+    write_list("Bob", path=Path("clone/.mdpc-recipients"))
+    os.symlink(target, "clone/link")
+    before = snapshot()
+    for command in (f"encrypt -fo clone/{path}", f"rekey clone/{path}", f"edit clone/{path} --exec -- rev"):
+        assert "not under the list" in run(*command.split(), status=1).message
+    assert snapshot() == before
+
+
+def test_naming_a_list_does_not_open_up_a_folder_that_has_its_own():
+    write_list("Me", path=Path("team/ops/.mdpc-recipients"))
+    for path in ("team/a", "team/ops/b"):
+        shutil.copy("data.mdpc", path)
+    assert "team/ops/b: it has another list" in run("rekey", "--full", "-r", LIST, "team", status=1).message
+    assert [readers_of(path) for path in ("team/a", "team/ops/b")] == [{"Me", "Ann"}, {"Me"}]
+
+
+def test_rekey_warns_of_a_mode_that_does_not_suit_the_list():
+    approve()
+    assert "second stanza" in run("rekey", "--add", "--dry-run", "team").message
+    assert run("rekey", "team").message == ""
+    write_list("Me")
+    assert "only --full locks" in approve("rekey team")
+
+
+def test_a_departure_while_the_editor_is_open(monkeypatch):
+    approve()
+    shutil.copy(LIST, "before")
+    write_list("Me", path=Path("after"))
+    monkeypatch.setenv("EDITOR", f"cp after {LIST}; echo news >>")
+    message = run("edit", "team/new", status=1).message
+    (kept,) = Path().rglob("unsaved-*")
+    assert kept.parent == Path() and kept.name in message and "list as it was" in message
+    shutil.copy("before", LIST)
+    assert "removed" in approve("edit team/new")
+    assert readers_of("team/new") == {"Me"}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can be another user")
+def test_a_directory_above_that_is_closed():
+    os.makedirs("closed/open")
+    shutil.copy("key.pub", "closed/open")
+    os.chmod("closed", 0o700)
+    os.chmod("closed/open", 0o777)
+    shutil.copy(MDPC, "closed/open")
+    as_nobody = "cd closed/open; MDPC_KEY=key setpriv --reuid 65534 --regid 65534 --clear-groups ./mdpc"
+    shell(f"{as_nobody} encrypt -o a")
+    shell(f"{as_nobody} edit b --exec -- echo")
+    write_list("Bob", path=Path("closed/open/.mdpc-recipients"))
+    assert LIST.name in shell(f"{as_nobody} encrypt -o c", status=1).message

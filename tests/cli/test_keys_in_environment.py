@@ -68,5 +68,14 @@ def test_an_absent_board_changes_no_status(default_key, status, data, monkeypatc
     monkeypatch.setenv("MDPC_KEY", str(default_key))
     run("decrypt", "data.mdpc", status=status)
     monkeypatch.setenv("MDPC_DEVICE", "board")
-    assert ("$MDPC_DEVICE: board: there is no such port" in run("decrypt", "data.mdpc", status=status).message) == bool(status)
+    assert ("$MDPC_DEVICE: board: there is no such port" in run("decrypt", "data.mdpc", status=status).message) == bool(
+        status
+    )
     run("decrypt", "--device", "auto", "data.mdpc", status=5)
+
+
+def test_what_the_environment_does_not_stand_in_for(data, monkeypatch):
+    monkeypatch.setenv("MDPC_SECRET_KEY", "")
+    assert "$MDPC_SECRET_KEY is set, but empty" in run("decrypt", "data.mdpc", status=1).message
+    monkeypatch.setenv("MDPC_DEVICE", "board")
+    assert "need --device" in run("decrypt", "-i", "key", "--slot", "1", "data.mdpc", status=2).message

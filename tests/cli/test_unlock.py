@@ -104,7 +104,9 @@ def test_a_failure_starts_no_agent(locked):
     assert not socket_path().exists()
 
 
-@pytest.mark.parametrize("path, standing", [(KEYS / "mdpc-128.key", "paper"), (VECTORS / "../research/rqc.key", "research")])
+@pytest.mark.parametrize(
+    "path, standing", [(KEYS / "mdpc-128.key", "paper"), (VECTORS / "../research/rqc.key", "research")]
+)
 def test_suites_for_study_are_refused(path, standing, key):
     assert f"is a {standing} suite" in run("unlock", "-i", path, status=2).message
     assert "It was skipped" in run("unlock", "-i", path, "-i", "key").message and len(held()) == 1
@@ -193,3 +195,19 @@ def test_the_board_of_the_environment_is_unlocked_if_there_is_no_default_key(boa
     run("keygen", "-s", "bike-l1")
     run("unlock")
     assert [entry["kind"] for entry in held()] == ["key"]
+
+
+def test_a_run_lets_go_of_the_port_for_the_agent(board):
+    run("unlock", "--device", "board", "--slot", "0", "--pin-file", "pin")
+    run("encrypt", "-r", KEYS / "bike-l1.key.pub", "-o", "other.mdpc", "data")
+    message = run("verify", "--device", "board", "other.mdpc", "data.mdpc", status=3).message
+    assert "1 of 2 files failed" in message and "in use" not in message
+    assert run("board", "pubkey", "--device", "board", "--one-line").stdout == run("pubkey", "--one-line", "key").stdout
+
+
+def test_hints(key, monkeypatch):
+    assert "put --for before" in run("unlock", "8h", status=2).message
+    assert "needs quotes" in run("keygen", "-C", "Kim", "Lee", status=2).message
+    folder = socket_path().parent
+    monkeypatch.setenv("MDPC_AGENT", "agent")
+    assert "relative path" in run("unlock", "-i", os.path.abspath("key"), cwd=folder).message

@@ -61,7 +61,9 @@ def commands():
     return {
         "edit": Command(edit, {"file": sealed(b"old"), **editing}, {"file": opens(NEW)}, f"{write} #"),
         "edit, a new file": Command(edit, editing, {"file": opens(NEW)}, f"{write} #"),
-        "edit --exec": Command(f"{edit} --exec -- sh filter", {"file": sealed(b"old"), **editing}, {"file": opens(NEW)}),
+        "edit --exec": Command(
+            f"{edit} --exec -- sh filter", {"file": sealed(b"old"), **editing}, {"file": opens(NEW)}
+        ),
         "keygen": Command("keygen -o key", {}, keygen),
         "keygen -f": Command("keygen -f -o key", old_pair, keygen),
         "encrypt": Command(encrypt, {"in": DATA}, {"out": opens(NEW)}),
@@ -99,7 +101,8 @@ class Writer:
         self.process = subprocess.Popen(
             [BUILD / "tests/faults/mdpc-faulty", *arguments.split()],
             cwd=directory,
-            env={"MDPC_AGENT": os.environ["MDPC_AGENT"], **variables} | {f"FAULT_{name}": value for name, value in plan.items()},
+            env={"MDPC_AGENT": os.environ["MDPC_AGENT"], **variables}
+            | {f"FAULT_{name}": value for name, value in plan.items()},
             stdin=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             text=True,

@@ -19,8 +19,12 @@ using agent::Kind;
 struct AgentOnBench {
   std::chrono::milliseconds now{0};
   SmallBoard& far_end = SmallBoard::fresh();
+  std::function<void()> while_port_is_busy = [] {};
   agent::Service service{fastest(), [this] { return now; },
-                         [this](const std::string& /*port*/) { return std::make_unique<DirectLine>(far_end); }};
+                         [this](const std::string& /*port*/) {
+                           while_port_is_busy();
+                           return std::make_unique<DirectLine>(far_end);
+                         }};
   KeyPair pair = KeyPair::generate(fastest(), *find_suite("bike-l1"));
 
   /// "done", or the cause of a refusal.
@@ -84,6 +88,15 @@ TEST_CASE("a PIN goes only to its own board, and only once if it is wrong", "[ag
   holding.serial_number.back() ^= 1;
   CHECK(use().starts_with("/port: wrong PIN; 7 tries"));
   CHECK(bench.listed().empty());
+}
+
+TEST_CASE("a request that waits for a board gets nothing once the agent has forgotten", "[agent]") {
+  AgentOnBench bench;
+  const agent::Holding holding =
+      holding_on(bench.far_end, bench.pair.secret_key, bytes_of(GENERATE(as<std::string>{}, "1234", "")));
+  REQUIRE(bench.outcome(Kind::hold, holding.encode()) == "done");
+  bench.while_port_is_busy = [&] { bench.outcome(Kind::forget); };
+  CHECK(bench.outcome(Kind::public_key, holding.key.id.encode()) == "it no longer holds that key");
 }
 
 TEST_CASE("a payload that is cut or extended is refused", "[agent]") {

@@ -41,8 +41,10 @@ struct Setting {
   KeyContext context{fastest(), person, files};
   std::shared_ptr<Passphrases> passphrases = std::make_shared<Passphrases>(context, std::nullopt);
 
-  Keyring locked_then_plain() const {
-    return {context, {{MDPC_VECTORS "/keys/locked.key", MDPC_VECTORS "/keys/mdpc-80.key"}, {}, {}}, BoardUse::one_file};
+  Keyring locked_then_plain() {
+    return {{fastest(), person, files},
+            {{MDPC_VECTORS "/keys/locked.key", MDPC_VECTORS "/keys/mdpc-80.key"}, {}, {}},
+            BoardUse::one_file};
   }
 };
 

@@ -53,6 +53,13 @@ bool has_option(const CLI::App& command, const std::string& name) {
   return command.get_option_no_throw(name) != nullptr;
 }
 
+std::string suggestion_for_operand(const CLI::App& command, const std::string& word) {
+  if (has_option(command, "--for") && word.find_first_of("0123456789") == 0) { return "put --for before a time"; }
+  if (has_option(command, "--name") && command.count("--name") != 0) { return "a name with spaces needs quotes"; }
+  if (has_option(command, "--output")) { return "to name the output, put -o before it"; }
+  return has_option(command, "--identity") ? "to name a key, put -i before it" : "";
+}
+
 /// What to type instead of a word that a command does not take, or else nothing.
 std::string suggestion_for(const CLI::App& command, const std::string& word) {
   std::vector<std::string> options;
@@ -65,12 +72,7 @@ std::string suggestion_for(const CLI::App& command, const std::string& word) {
   if (const auto name = nearest_name(word, commands)) {
     return fmt::format("did you mean `{} {}`?", full_name(command), *name);
   }
-  if (!word.starts_with('-')) {
-    if (has_option(command, "--for") && word.find_first_of("0123456789") == 0) { return "put --for before a time"; }
-    if (has_option(command, "--name") && command.count("--name") != 0) { return "a name with spaces needs quotes"; }
-    if (has_option(command, "--output")) { return "to name the output, put -o before it"; }
-    return has_option(command, "--identity") ? "to name a key, put -i before it" : "";
-  }
+  if (!word.starts_with('-')) { return suggestion_for_operand(command, word); }
 
   if (word == "-V" && has_option(command, "--version")) { return "did you mean --version?"; }
   if (!command.get_subcommands().empty()) { return "options go after the command"; }

@@ -63,12 +63,12 @@ void require_approval_of_loss(Prompter& prompter, const std::filesystem::path& l
     throw Error{Reason::list_has_gone, news, name}.with_remark("The approval is kept in " +
                                                                printable(record_of_approval(list).value().string()));
   }
-  const TitledKeys others = next ? approved_keys(*next) : TitledKeys{};
-  ask_and_remember(
-      prompter, list, {},
-      fmt::format("{}Encrypt to {} from now on?",
-                  difference(name + ": " + news, titles_only_in(others, approved), titles_only_in(approved, others)),
-                  next ? printable(next->string()) : "no list there"));
+  const TitledKeys successors = next ? approved_keys(*next) : TitledKeys{};
+  ask_and_remember(prompter, list, {},
+                   fmt::format("{}Encrypt to {} from now on?",
+                               difference(name + ": " + news, titles_only_in(successors, approved),
+                                          titles_only_in(approved, successors)),
+                               next ? printable(next->string()) : "no list there"));
 }
 
 bool is_there(const std::filesystem::path& list) {

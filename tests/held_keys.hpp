@@ -6,9 +6,7 @@
 
 namespace mdpc::internal::test {
 
-inline agent::Holding holding_of(const SecretKey& key, std::uint32_t seconds = 60) {
-  return {{{false, key.fingerprint}, key.suite->id, seconds, "Kim", {}, 0}, {}, key.seed};
-}
+inline agent::Holding holding_of(const SecretKey& key) { return agent::Holding::of_seed(key, 60); }
 
 /// A line that loses nothing, and fails where a real one would wait.
 class DirectLine final : public SerialLine {
@@ -41,9 +39,8 @@ inline agent::Holding holding_on(SmallBoard& far_end, const SecretKey& key, Byte
   Board board{std::make_unique<DirectLine>(far_end), nobody, Link::usual_patience, {}};
   board.import(1, key, true);
   board.set_pin(pin);
-  return {{{true, key.fingerprint}, key.suite->id, 60, {}, "/port", 1},
-          board.info().serial_number,
-          {pin.begin(), pin.end()}};
+  const agent::HeldKey held{{true, key.fingerprint}, key.suite->id, 60, {}, "/port", 1};
+  return {held, board.info().serial_number, {pin.begin(), pin.end()}};
 }
 
 }  // namespace mdpc::internal::test

@@ -90,6 +90,11 @@ std::vector<HeldKey> decode_list(ByteView payload) {
   return keys;
 }
 
+Holding Holding::of_seed(const SecretKey& secret_key, std::uint32_t seconds) {
+  const HeldKey held{{false, secret_key.fingerprint}, secret_key.suite->id, seconds, secret_key.name, {}, 0};
+  return {held, {}, secret_key.seed};
+}
+
 SecretBytes Holding::encode() const {
   return written(room_for(key) + serial_number.size() + secret.size(), [&](FieldWriter& out) {
     put_key(out, key);

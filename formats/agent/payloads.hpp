@@ -3,6 +3,7 @@
 
 #include "core/dem/segments.hpp"
 #include "formats/agent/message.hpp"
+#include "formats/keys/keys.hpp"
 
 namespace mdpc::internal::agent {
 
@@ -39,6 +40,8 @@ struct Holding {
   HeldKey key;
   PublicBytes serial_number;  ///< The board's. No other ever gets the PIN.
   SecretBytes secret;         ///< The seed, or the board's PIN, which is empty if it has none.
+
+  static Holding of_seed(const SecretKey& secret_key, std::uint32_t seconds);
 
   static Holding decode(ByteView payload);
   SecretBytes encode() const;

@@ -34,7 +34,7 @@ std::vector<Holding> holdings_of(Prompter& prompter, SecretKeyFiles& files, std:
   for (const SecretKeyFiles::Key* key : fit_to_hold(prompter, files.keys(), describe)) {
     const SecretKey& secret = key->identity->secret_key();
     files.public_half(*key);  // A malformed key is refused here, in its file's name.
-    holdings.push_back({{{false, secret.fingerprint}, secret.suite->id, seconds, secret.name, {}, 0}, {}, secret.seed});
+    holdings.push_back(Holding::of_seed(secret, seconds));
   }
   return holdings;
 }
@@ -51,10 +51,9 @@ std::vector<Holding> holdings_of(KeyContext context, const BoardChoice& choice, 
   std::vector<Holding> holdings;
   holdings.reserve(fit.size());
   for (const SlotInfo* key : fit) {
-    holdings.push_back(
-        {{{true, key->fingerprint}, key->suite_id, seconds, {}, port, static_cast<std::uint8_t>(key->slot)},
-         board.info().serial_number,
-         pin});
+    const HeldKey held{
+        {true, key->fingerprint}, key->suite_id, seconds, {}, port, static_cast<std::uint8_t>(key->slot)};
+    holdings.push_back({held, board.info().serial_number, pin});
   }
   return holdings;
 }

@@ -145,7 +145,7 @@ void run_agent(const Kernels& kernels) {
   const KeyPair pair = KeyPair::generate(kernels, *find_suite("bike-l1"));
   const agent::KeyId id{false, pair.secret_key.fingerprint};
   agent::Service service{kernels, [] { return agent::Service::Time{0}; }, {}};
-  const agent::Holding holding{{id, pair.secret_key.suite->id, 60, {}, {}, 0}, {}, pair.secret_key.seed};
+  const auto holding = agent::Holding::of_seed(pair.secret_key, 60);
   require(service.answer({agent::Kind::hold, holding.encode()}, true).kind == agent::Kind::done, "the key was refused");
 
   KeyRecipient recipient{kernels, pair.public_key};

@@ -41,8 +41,9 @@ PublicBytes through_agent(const Engine& engine, const SecretKey& key, ByteView p
   std::jthread server{agent::serve, std::cref(engine.kernels), listen_at(socket)};
   const agent::Client client{socket};
   const DeadStackWiper wiper;  // For this client's own copies.
-  client.hold({{{false, key.fingerprint}, key.suite->id, 60, {}, {}, 0}, {}, key.seed}, {});
-  agent::Holding on_board{{{true, {}}, key.suite->id, 60, {}, "/port", 0}, PublicBytes(board::serial_number_bytes), {}};
+  client.hold(agent::Holding::of_seed(key, 60), {});
+  const agent::HeldKey in_slot{{true, {}}, key.suite->id, 60, {}, "/port", 0};
+  agent::Holding on_board{in_slot, PublicBytes(board::serial_number_bytes), {}};
   append(on_board.secret, pin);
   client.hold(on_board, {});
 

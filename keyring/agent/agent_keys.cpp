@@ -17,7 +17,19 @@ class AgentMessageKey final : public MessageKey {
     throw std::logic_error{"the agent seals nothing"};
   }
   void open(const SegmentRun& run, std::span<Opened> results) override {
+    const bool is_first_segment = run.first_index == 0 && run.count() == 1;
+    if (is_first_segment && std::ranges::equal(run.bytes, first_.sealed)) {
+      std::ranges::copy(first_.opened, run.bytes.begin());
+      results[0] = first_.result;
+      return;
+    }
+    const PublicBytes sealed = is_first_segment ? PublicBytes{run.bytes.begin(), run.bytes.end()} : PublicBytes{};
     client_.open(id_, encapsulation_, run, results);
+    if (is_first_segment && first_.sealed.empty()) {
+      append(first_.opened, run.bytes);
+      first_.result = results[0];
+      first_.sealed = sealed;
+    }
   }
   bool is_concurrent() const override { return !id_.is_on_board; }
 
@@ -25,6 +37,14 @@ class AgentMessageKey final : public MessageKey {
   agent::Client client_;
   agent::KeyId id_;
   PublicBytes encapsulation_;
+
+  /// It is opened to see whether the key fits, before any other thread has this object, and then again as data. For a
+  /// short raw message, asking twice would double the work.
+  struct {
+    PublicBytes sealed;
+    SecretBytes opened;
+    Opened result{};
+  } first_;
 };
 
 }  // namespace

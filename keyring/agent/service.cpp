@@ -1,7 +1,7 @@
 #include "keyring/agent/service.hpp"
 
 #include "core/kem/catalogue.hpp"
-#include "formats/keys/key_identity.hpp"
+#include "formats/message/local_key.hpp"
 
 namespace mdpc::internal::agent {
 namespace {
@@ -11,6 +11,12 @@ constexpr std::chrono::seconds patience_for_first_key{10};
 
 SecretKey secret_key_in(const Holding& holding) {
   return {find_suite(holding.key.suite_id), holding.key.id.fingerprint, holding.secret};
+}
+
+std::size_t largest_scratch(const Kernels& kernels) {
+  std::size_t bytes = 0;
+  for (const Suite& suite : product_suites()) { bytes = std::max(bytes, suite.kem.scratch(kernels)); }
+  return bytes;
 }
 
 Error not_held() { return {Reason::no_match, "it no longer holds that key"}; }
@@ -32,6 +38,7 @@ Service::Service(const Kernels& kernels, std::function<Time()> clock, OpenLine o
     : kernels_{kernels},
       clock_{std::move(clock)},
       open_line_{std::move(open_line)},
+      scratch_(largest_scratch(kernels)),
       waits_for_first_key_until_{clock_() + patience_for_first_key} {}
 
 std::unique_lock<std::mutex> Service::lock_entries() {
@@ -151,10 +158,15 @@ SecretBytes Service::open(const OpenRequest& request) {
       return encode_opened(run, results);
     });
   }
-  return with_seed(request.id, [&](SecretKey secret) {
-    require_form(secret.suite->id);
-    KeyIdentity identity{kernels_, std::move(secret)};
-    if (const auto key = identity.decapsulate(run.context, request.encapsulation)) { key->open(run, results); }
+  return with_seed(request.id, [&](const SecretKey& secret) {
+    const Suite& suite = *secret.suite;
+    require_form(suite.id);
+    const DeadStackWiper wiper;
+    LocalKey key{kernels_, suite.kem.sizes().key};
+    const Workspace workspace{kernels_, Bytes{scratch_}.first(suite.kem.scratch(kernels_))};
+    if (suite.decapsulate(workspace, key.bytes(), secret.seed, secret.fingerprint, request.encapsulation)) {
+      key.open(run, results);
+    }
     return encode_opened(run, results);
   });
 }

@@ -52,6 +52,7 @@ class Service {
   // turns of its own. Either is locked before the entries.
   std::mutex seed_turn_;
   std::mutex board_turn_;
+  SecretBytes scratch_;  ///< Locked before any client can use up the limit. A suite wipes it after each use.
 
   std::mutex entries_mutex_;
   std::map<KeyId, Entry> entries_;

@@ -64,11 +64,11 @@ void require_approval_of_loss(Prompter& prompter, const std::filesystem::path& l
                                                                printable(record_of_approval(list).value().string()));
   }
   const TitledKeys successors = next ? approved_keys(*next) : TitledKeys{};
-  ask_and_remember(prompter, list, {},
-                   fmt::format("{}Encrypt to {} from now on?",
-                               difference(name + ": " + news, titles_only_in(successors, approved),
-                                          titles_only_in(approved, successors)),
-                               next ? printable(next->string()) : "no list there"));
+  const std::string changes =
+      difference(name + ": " + news, titles_only_in(successors, approved), titles_only_in(approved, successors));
+  const std::string question =
+      next ? fmt::format("Encrypt to {} from now on?", printable(next->string())) : "Go on without a list?";
+  ask_and_remember(prompter, list, {}, changes + question);
 }
 
 bool is_there(const std::filesystem::path& list) {

@@ -42,11 +42,13 @@ def test_a_planted_avx_instruction_is_caught(cpu):
 def test_every_command(emulated, data):
     Path("phrase").write_text("café au lait", encoding="utf-16")
     Path("long").write_bytes(sample(1_400_000))  # Long enough for a second thread.
+    run("unlock", "-i", "key")  # The emulator would not carry over to the agent that a command starts.
     with VirtualBoard():
         shell(f"""
             mdpc --help; mdpc suites --json; mdpc keygen; mdpc pubkey; mdpc passwd --remove
             mdpc encrypt -j 2 long | mdpc decrypt -j 2 | cmp - long
             mdpc encrypt -a -O long; mdpc rekey --full -r key.pub long.mdpc; mdpc verify -i key long.mdpc
+            mdpc unlock; mdpc unlock --list; mdpc edit data.mdpc --exec -- cat; mdpc lock
             mdpc inspect --json long.mdpc key key.pub
             mdpc decrypt -i key --salvage data.mdpc | cmp - data; mdpc decrypt -i key --range 50K:9 data.mdpc
             mdpc decrypt --passphrase-file phrase {VECTORS}/passphrase.mdpc

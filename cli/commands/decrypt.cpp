@@ -51,7 +51,8 @@ class DecryptCommand final : public Command {
     files_.declare(syntax, "FILE.mdpc to FILE");
     syntax.usage("decrypt [-i KEY]... [--raw] [--range OFFSET:LENGTH | --salvage] [-o OUT | -O] [-f] [FILE]...",
                  fmt::format("It reads standard input and writes standard output unless told otherwise.\n"
-                             "Armor and passphrases are detected. Without -i it tries the default key.\n"
+                             "Armor and passphrases are detected. Without -i it tries $MDPC_SECRET_KEY,\n"
+                             "the default key, all that is unlocked, and the board of $MDPC_DEVICE.\n"
                              "A terminal gets only text, unless -o - is given.\n{}",
                              default_key_note));
   }

@@ -38,6 +38,11 @@ void declare_passphrase_file(Syntax& syntax, std::optional<std::string>& path) {
   syntax.value("--passphrase-file", "FILE", path, "Take the passphrase from FILE's first line");
 }
 
+void refuse_recipients_beside_passphrase(std::span<const std::string> recipients) {
+  if (recipients.empty()) { return; }
+  throw Error{Reason::usage, "a file is encrypted to a passphrase or to keys (-r), not to both"};
+}
+
 void declare_secret_keys(Syntax& syntax, KeyChoice& choice) {
   syntax.values("-i,--identity", "KEY", choice.key_files, "A file of secret keys; may be repeated");
   declare_passphrase_file(syntax, choice.passphrase_file);

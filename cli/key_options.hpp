@@ -13,6 +13,9 @@ inline constexpr const char* default_key_note = "The default key is $MDPC_KEY, o
 
 void declare_passphrase_file(Syntax& syntax, std::optional<std::string>& path);
 
+/// For a command that has been told to encrypt to a passphrase.
+void refuse_recipients_beside_passphrase(std::span<const std::string> recipients);
+
 /// -i and --passphrase-file.
 void declare_secret_keys(Syntax& syntax, KeyChoice& choice);
 

@@ -105,6 +105,7 @@ std::optional<std::filesystem::path> find_list_in_force(Prompter& prompter, cons
 void refuse_link_out_of_list(const std::string& given_path, const std::filesystem::path& place) {
   const std::vector<std::filesystem::path> real_way = way_up_from(place);
   for (const std::filesystem::path& folder : way_up_from(absolute_path(given_path).lexically_normal().parent_path())) {
+    if (std::ranges::count(real_way, folder) != 0) { break; }  // No link lies between here and the root.
     const std::optional<std::filesystem::path> real = real_path(folder);
     if (real && std::ranges::count(real_way, *real) == 0 && is_there(*real / folder_list_name)) {
       throw Error{Reason::link_out_of_list,

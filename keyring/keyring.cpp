@@ -1,5 +1,6 @@
 #include "keyring/keyring.hpp"
 
+#include "formats/message/identity_search.hpp"
 #include "keyring/board/board_keys.hpp"
 #include "keyring/default_key.hpp"
 #include "keyring/passphrase_source.hpp"
@@ -82,21 +83,15 @@ Keyring::Keyring(KeyContext context, const KeyChoice& choice, BoardUse use)
 
 void Keyring::offer(std::span<const std::uint16_t> suite_ids, const TryIdentity& fits) {
   const bool is_file_symmetric = std::ranges::any_of(suite_ids, is_symmetric);
-  std::optional<Error> first_excuse;
+  UnusableIdentities unusable{tells_of_no_default_key};
   bool has_offered = false;
   for (const auto& source : sources_) {
     if (source->offers_symmetric() != is_file_symmetric) { continue; }
-    std::vector<OfferedIdentity> offered;
-    try {
-      offered = source->offer();
-    } catch (const Error& error) {
-      if (error.failure() != Failure::no_match && !tells_of_no_default_key(error)) { throw; }
-      first_excuse = first_excuse.value_or(error);
-    }
+    const std::vector<OfferedIdentity> offered = unusable.skip_in([&] { return source->offer(); });
     if (std::ranges::any_of(offered, fits)) { return; }
     has_offered = has_offered || !offered.empty();
   }
-  if (!has_offered) { throw first_excuse.value_or(Error{Reason::no_match, "there is no key to try"}); }
+  if (!has_offered) { throw unusable.first_or({Reason::no_match, "there is no key to try"}); }
 }
 
 FindIdentities Keyring::finder() {

@@ -15,7 +15,7 @@ std::unique_ptr<Passphrase> Passphrases::choose() {
   return std::make_unique<Passphrase>(kernels_, input_.choose(nobody_to_choose()));
 }
 
-std::unique_ptr<Passphrase> Passphrases::choose_for_file() {
+std::unique_ptr<Passphrase> Passphrases::choose_or_make_up() {
   return std::make_unique<Passphrase>(kernels_, input_.choose_or_make_up(nobody_to_choose()));
 }
 

@@ -12,11 +12,11 @@ class Passphrases {
   Passphrases(KeyContext context, std::optional<std::string> file)
       : kernels_{context.kernels}, input_{context, "passphrase", std::move(file), "a passphrase file"} {}
 
-  /// A passphrase to lock a key with. It is never empty.
+  /// A passphrase to encrypt with. It is never empty.
   std::unique_ptr<Passphrase> choose();
 
-  /// The same for a file, for which a person may have one made up.
-  std::unique_ptr<Passphrase> choose_for_file();
+  /// The same, but a person may have one made up.
+  std::unique_ptr<Passphrase> choose_or_make_up();
 
   /// Gets a passphrase, and has `fits` try it. A person has three tries, and gives up with an empty one. It returns the
   /// last, which is wrong unless `fits` has said otherwise.

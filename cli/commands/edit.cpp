@@ -94,9 +94,7 @@ class EditCommand final : public Command {
       throw Error{Reason::usage,
                   operands_.empty() ? "edit takes one file" : "edit takes one file; a command after -- needs --exec"};
     }
-    if (options_.passphrase && !options_.recipients.empty()) {
-      throw Error{Reason::usage, "a file is encrypted to a passphrase or to keys (-r), not to both"};
-    }
+    if (options_.passphrase) { refuse_recipients_beside_passphrase(options_.recipients); }
     const std::string& path = operands_.front();
     if (const std::string meant = path + std::string{file_suffix};
         !options_.force && file_is_missing(path) && names_regular_file(meant)) {

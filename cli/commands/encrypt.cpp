@@ -50,7 +50,7 @@ class EncryptCommand final : public Command {
       Recipients& recipients = audiences[list];
       if (!recipients.all().empty()) { return recipients; }
       if (!wants_passphrase()) { return recipients = key_recipients(session, connection, list); }
-      recipients.add(passphrases.choose_for_file());
+      recipients.add(passphrases.choose_or_make_up());
       return recipients;
     };
 
@@ -86,9 +86,7 @@ class EncryptCommand final : public Command {
       throw Error{Reason::usage, "--slot and -r both say whom to encrypt to; use one"};
     }
     if (!wants_passphrase()) { return; }
-    if (!recipients_.empty()) {
-      throw Error{Reason::usage, "a file is encrypted to a passphrase or to keys (-r), not to both"};
-    }
+    refuse_recipients_beside_passphrase(recipients_);
     if (form_.raw) { throw Error{Reason::usage, "--raw needs a public key, not a passphrase"}; }
     if (board_.port) { throw Error{Reason::usage, "--device needs a public key, not a passphrase"}; }
   }

@@ -21,7 +21,7 @@ std::string rescue_name(const std::string& name) {
 }  // namespace
 
 std::string rescue(const BegunFile& file, const Reviser& edits, const std::filesystem::path& place, bool armored) {
-  const std::filesystem::path temporary = directory_in_environment("TMPDIR").value_or("/tmp");
+  const std::filesystem::path temporary = temporary_directory();
   for (const std::filesystem::path& directory :
        {place.parent_path(), std::filesystem::path{environment("HOME").value_or(temporary)}, temporary, {"/dev/shm"}}) {
     if (directory.empty()) { continue; }

@@ -10,13 +10,18 @@ namespace mdpc::internal {
 /// the first of them: if no other fits, that is the likely cause.
 class UnusableIdentities {
  public:
+  using IsExcuse = bool (*)(const Error&);
+
+  /// An Error with Failure::no_match always says that an identity cannot be used. `is_excuse` may name others that do.
+  explicit UnusableIdentities(IsExcuse is_excuse = nullptr) : is_excuse_{is_excuse} {}
+
   /// The result of `attempt`, or an empty one if its identity cannot be used.
   template <typename Attempt>
   auto skip_in(Attempt attempt) -> decltype(attempt()) {
     try {
       return attempt();
     } catch (const Error& error) {
-      if (error.failure() != Failure::no_match) { throw; }
+      if (error.failure() != Failure::no_match && (is_excuse_ == nullptr || !is_excuse_(error))) { throw; }
       if (!first_) { first_ = error; }
       return {};
     }
@@ -25,6 +30,7 @@ class UnusableIdentities {
   Error first_or(const Error& otherwise) const { return first_.value_or(otherwise); }
 
  private:
+  IsExcuse is_excuse_;
   std::optional<Error> first_;
 };
 

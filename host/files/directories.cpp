@@ -17,9 +17,11 @@ std::optional<std::filesystem::path> configuration_directory() {
   return std::nullopt;
 }
 
+std::filesystem::path temporary_directory() { return directory_in_environment("TMPDIR").value_or("/tmp"); }
+
 std::filesystem::path runtime_directory() {
   if (const auto runtime = directory_in_environment("XDG_RUNTIME_DIR")) { return *runtime / "mdpc"; }
-  return directory_in_environment("TMPDIR").value_or("/tmp") / fmt::format("mdpc-{}", geteuid());
+  return temporary_directory() / fmt::format("mdpc-{}", geteuid());
 }
 
 void create_private_directories(const std::filesystem::path& path) {

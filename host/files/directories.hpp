@@ -12,7 +12,10 @@ std::optional<std::filesystem::path> directory_in_environment(const char* name);
 /// mdpc under $XDG_CONFIG_HOME or ~/.config. Nothing without either.
 std::optional<std::filesystem::path> configuration_directory();
 
-/// mdpc under $XDG_RUNTIME_DIR, or else mdpc-UID under $TMPDIR or /tmp.
+/// $TMPDIR, or else /tmp.
+std::filesystem::path temporary_directory();
+
+/// mdpc under $XDG_RUNTIME_DIR, or else mdpc-UID under the temporary directory.
 std::filesystem::path runtime_directory();
 
 /// Creates the directories of a path that are missing, for their owner only.

@@ -5,9 +5,7 @@ namespace mdpc::internal::agent {
 std::unique_ptr<Board> unlocked_board(const OpenLine& open_line, Prompter& prompter, const HeldKey& key,
                                       ByteView serial_number, const std::function<SecretBytes()>& pin) {
   const auto give_pin = [&](const Board& asking) {
-    if (asking.info().pin_tries_left <= reserved_pin_tries) {
-      throw Error{Reason::pin_needed, "it has too few tries left to take its PIN from the agent", asking.name()};
-    }
+    asking.require_spare_tries("the agent");
     return RecalledSecret{pin(), "PIN"};
   };
   auto board = std::make_unique<Board>(open_line(key.port), prompter, Link::usual_patience, give_pin);

@@ -130,6 +130,12 @@ void Board::unlock() {
   if (!unlocked_) { unlock_and_keep_pin(); }
 }
 
+void Board::require_spare_tries(std::string_view source) const {
+  constexpr unsigned reserved_tries = 3;
+  if (info_.pin_tries_left > reserved_tries) { return; }
+  throw Error{Reason::pin_needed, fmt::format("it has too few tries left to take its PIN from {}", source), name()};
+}
+
 void Board::set_pin(ByteView pin) {
   unlock();
   call(Request::set_pin, Fields{}.out.bytes(pin));

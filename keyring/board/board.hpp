@@ -23,10 +23,6 @@ struct BoardInfo {
   std::string platform_name() const;
 };
 
-/// A PIN that nobody has typed or named for this run may be wrong every time. So it is not sent once a board has only
-/// so many tries left before it erases its keys.
-inline constexpr unsigned reserved_pin_tries = 3;
-
 struct SlotInfo {
   unsigned slot;
   std::uint16_t suite_id;
@@ -59,6 +55,9 @@ class Board {
   void unlock();
   /// The same for a session that has not done so yet. It returns the PIN, which is empty if there is none.
   SecretBytes unlock_and_keep_pin();
+  /// A PIN that nobody has typed or named for this run may be wrong every time. So this throws once the board has only
+  /// three tries left before it erases its keys. `source` is where the PIN would come from.
+  void require_spare_tries(std::string_view source) const;
   /// An empty PIN removes it.
   void set_pin(ByteView pin);
 

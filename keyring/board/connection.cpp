@@ -21,9 +21,7 @@ BoardConnection::BoardConnection(KeyContext context, const BoardChoice& choice, 
 
 std::shared_ptr<Board> BoardConnection::connect(const std::string& path, Link::Seconds patience) {
   const auto ask_pin = [this](const Board& asking) {
-    if (pin_.is_from_program() && asking.info().pin_tries_left <= reserved_pin_tries) {
-      throw Error{Reason::pin_needed, "it has too few tries left to take its PIN from $MDPC_ASKPASS", asking.name()};
-    }
+    if (pin_.is_from_program()) { asking.require_spare_tries("$MDPC_ASKPASS"); }
     RecalledSecret pin =
         pin_.recall(fmt::format("PIN for {} (tries left: {})", asking.name(), asking.info().pin_tries_left),
                     {Reason::pin_needed, "its PIN is needed", asking.name()});

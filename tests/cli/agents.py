@@ -6,10 +6,9 @@ import os
 import select
 import socket
 import struct
-import threading
 from pathlib import Path
 
-from harness import PATIENCE, run, wait_until
+from harness import PATIENCE, repeatedly, run, wait_until
 
 LIST, HOLD, FORGET, PUBLIC_KEY, OPEN = range(1, 6)
 DONE, REFUSED, OTHER_VERSION, CLOSING = range(0x80, 0x84)
@@ -75,24 +74,17 @@ def ask(request):
 @contextlib.contextmanager
 def listening(path, serve):
     """Calls `serve` with each connection, one after another."""
-    stop = threading.Event()
 
     def attend():
-        while not stop.is_set():
-            if select.select([listener], [], [], 0.02)[0]:
-                with listener.accept()[0] as client, contextlib.suppress(OSError):
-                    serve(client)
+        if select.select([listener], [], [], 0.02)[0]:
+            with listener.accept()[0] as client, contextlib.suppress(OSError):
+                serve(client)
 
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(str(path))
         listener.listen()
-        thread = threading.Thread(target=attend, daemon=True)
-        thread.start()
-        try:
+        with repeatedly(attend):
             yield
-        finally:
-            stop.set()
-            thread.join()
 
 
 @contextlib.contextmanager

@@ -5,11 +5,10 @@ import os
 import pty
 import select
 import subprocess
-import threading
 import tty
 from pathlib import Path
 
-from harness import BUILD, PATIENCE
+from harness import BUILD, PATIENCE, repeatedly
 
 
 class VirtualBoard:
@@ -35,21 +34,16 @@ def wire(to_board=bytes, to_host=bytes, directory=Path()):
     tty.setraw(slave)
     tty.setraw(board)
     (directory / "wire").symlink_to(os.ttyname(slave))
-    stop = threading.Event()
 
     def carry():
-        while not stop.is_set():
-            for end in select.select([master, board], [], [], 0.02)[0]:
-                other, spoil = (board, to_board) if end == master else (master, to_host)
-                os.write(other, spoil(os.read(end, 4096)))
+        for end in select.select([master, board], [], [], 0.02)[0]:
+            other, spoil = (board, to_board) if end == master else (master, to_host)
+            os.write(other, spoil(os.read(end, 4096)))
 
-    thread = threading.Thread(target=carry, daemon=True)
-    thread.start()
     try:
-        yield
+        with repeatedly(carry):
+            yield
     finally:
-        stop.set()
-        thread.join()
         os.remove(directory / "wire")
         for descriptor in (master, slave, board):
             os.close(descriptor)

@@ -1,5 +1,6 @@
 """Runs the real program, as a user would."""
 
+import contextlib
 import fcntl
 import json
 import os
@@ -8,6 +9,7 @@ import random
 import select
 import subprocess
 import termios
+import threading
 import time
 from pathlib import Path
 
@@ -77,6 +79,24 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+@contextlib.contextmanager
+def repeatedly(step):
+    """Calls `step`, which must not wait for long, again and again on a thread of its own."""
+    stop = threading.Event()
+
+    def repeat():
+        while not stop.is_set():
+            step()
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
 
 
 def snapshot():

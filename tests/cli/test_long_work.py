@@ -6,9 +6,7 @@ from pathlib import Path
 
 import pytest
 from boards import VirtualBoard
-from harness import KEYS, Terminal, run, shell, wait_until
-
-PHRASE = "café au lait"  # Of the examples, whose costs are low.
+from harness import KEYS, PHRASE, Terminal, run, shell, wait_until
 
 
 def make_files(count):

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pytest
 from boards import VirtualBoard
-from harness import KEYS, VECTORS, Terminal, run, shell, snapshot
+from harness import KEYS, PHRASE, VECTORS, Terminal, run, shell, snapshot
 from mangling import FOREIGN
 
-PHRASE = "café au lait"  # Of the examples, whose costs are low.
 SECRET_KEY = (KEYS / "stranger.key").read_text()
 
 REFUSED = [

@@ -4,9 +4,8 @@ import signal
 from pathlib import Path
 
 import pytest
-from harness import KEYS, VECTORS, Terminal, run, wait_until
+from harness import KEYS, PHRASE, VECTORS, Terminal, run, wait_until
 
-PHRASE = "café au lait"  # Of the examples, whose costs are low.
 EXAMPLE = VECTORS / "passphrase.mdpc"
 
 

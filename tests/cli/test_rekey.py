@@ -8,10 +8,9 @@ from pathlib import Path
 
 import pytest
 from boards import VirtualBoard
-from harness import KEYS, VECTORS, Terminal, run, shell, snapshot
+from harness import KEYS, PHRASE, VECTORS, Terminal, run, shell, snapshot
 
 NEW = ["-r", KEYS / "stranger.key.pub"]
-PHRASE = "café au lait"  # Of the examples, whose costs are low.
 
 
 def readers(path):

@@ -8,7 +8,7 @@ import socket
 import struct
 from pathlib import Path
 
-from harness import PATIENCE, repeatedly, run, wait_until
+from harness import PATIENCE, repeatedly, run
 
 LIST, HOLD, FORGET, PUBLIC_KEY, OPEN = range(1, 6)
 DONE, REFUSED, OTHER_VERSION, CLOSING = range(0x80, 0x84)
@@ -32,16 +32,6 @@ def connect(path=None):
 def agent_pid():
     with connect() as client:
         return struct.unpack("iII", client.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
-
-
-def wait_for_exit(pid):
-    def has_ended():
-        try:
-            return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
-        except (FileNotFoundError, ProcessLookupError):
-            return True
-
-    wait_until(has_ended)
 
 
 def message(kind, payload=b"", version=1):

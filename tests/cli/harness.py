@@ -7,6 +7,7 @@ import os
 import pty
 import random
 import select
+import signal
 import subprocess
 import termios
 import threading
@@ -79,6 +80,32 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def wait_for_threads(pid, state):
+    """Waits until each thread that the process still has is in this state, as ps writes it."""
+
+    def is_behind(thread):
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            return Path(f"/proc/{pid}/task/{thread}/stat").read_text().rpartition(") ")[2][0] != state
+
+    def all_are_there():
+        try:
+            return not any(map(is_behind, os.listdir(f"/proc/{pid}/task")))
+        except (FileNotFoundError, ProcessLookupError):
+            return True
+
+    wait_until(all_are_there)
+
+
+def wait_for_exit(pid):
+    wait_for_threads(pid, "Z")
+
+
+def freeze(pid):
+    """A signal goes to one thread, and the others work on until that one gets a processor."""
+    os.kill(pid, signal.SIGSTOP)
+    wait_for_threads(pid, "T")
 
 
 @contextlib.contextmanager

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import agents
 import pytest
-from agents import agent_pid, ask, connect, held, listening, message, socket_path, string, wait_for_exit
+from agents import agent_pid, ask, connect, held, listening, message, socket_path, string
 from forging import unarmored
-from harness import KEYS, MDPC, PATIENCE, SANITIZED, run, sample, shell, start
+from harness import KEYS, MDPC, PATIENCE, SANITIZED, freeze, run, sample, shell, start, wait_for_exit
 
 NOBODY = 65534
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can be another user")
@@ -106,7 +106,7 @@ def test_an_agent_that_nobody_can_reach_exits(agent):
 
 @pytest.mark.parametrize("command, keys_after", [(["lock"], 0), (["unlock", "-i", "key"], 1)])
 def test_a_hung_agent_is_passed_over_and_then_killed(command, keys_after, agent, data):
-    os.kill(agent, signal.SIGSTOP)
+    freeze(agent)
     try:
         listing = start("unlock", "--list")
         result = run("decrypt", "--passphrase-file", "phrase", "data.mdpc")

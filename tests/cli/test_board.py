@@ -12,7 +12,20 @@ from pathlib import Path
 
 import pytest
 from boards import Fault, VirtualBoard, wire
-from harness import KEYS, PATIENCE, ROOT, VECTORS, Terminal, product_suites, run, sample, shell, start, wait_until
+from harness import (
+    KEYS,
+    PATIENCE,
+    ROOT,
+    VECTORS,
+    Terminal,
+    freeze,
+    product_suites,
+    run,
+    sample,
+    shell,
+    start,
+    wait_until,
+)
 
 SUITES = [suite["name"] for suite in product_suites()]
 DEVICE = ["--device", "board"]
@@ -203,13 +216,15 @@ def test_noise_and_a_board_that_is_still_starting(loaded):
         assert run("decrypt", "--device", "wire", "data.mdpc").stdout == loaded
 
 
-@pytest.mark.parametrize("number, cause", [(signal.SIGKILL, b"has gone"), (signal.SIGSTOP, b"stopped answering")])
-def test_the_board_vanishes_in_mid_operation(number, cause, board, loaded):
+@pytest.mark.parametrize("is_unplugged, cause", [(True, b"has gone"), (False, b"stopped answering")])
+def test_the_board_vanishes_in_mid_operation(is_unplugged, cause, board, loaded):
     sealed = run("encrypt", "--raw", "-r", "key.pub", input=sample(1_500_000)).stdout
     process = start("decrypt", "--raw", *DEVICE, "-o", "out")
     process.stdin.write(sealed[:-100])
     process.stdin.flush()
-    board.process.send_signal(number)
+    freeze(board.process.pid)
+    if is_unplugged:
+        board.process.kill()
     assert cause in process.communicate(sealed[-100:], PATIENCE)[1]
     assert process.returncode == 5 and not Path("out").exists()
     board.process.kill()

@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from harness import KEYS, PATIENCE, PIECE, Terminal, run, sample, shell, start, wait_until
+from harness import KEYS, PATIENCE, PIECE, Terminal, run, sample, shell, start, wait_for_exit, wait_until
 
 
 def overwrite_a_byte(path, offset=0):
@@ -63,13 +63,6 @@ def test_another_writer_shows_in_a_large_file_too(change, status, key):
     assert (Path("big").read_bytes() == before) == (status == 1)
 
 
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
-    except OSError:
-        return False
-
-
 @pytest.mark.parametrize("number, neighbour", [(signal.SIGTERM, " | cat"), (signal.SIGHUP, ""), (signal.SIGKILL, "")])
 def test_a_signal_ends_the_command_too(number, neighbour, key):
     if neighbour and not Path("/proc/thread-self/children").exists():
@@ -79,7 +72,7 @@ def test_a_signal_ends_the_command_too(number, neighbour, key):
         child = int(process.stderr.readline())
         process.send_signal(number)
         assert process.wait(PATIENCE) == -number
-        wait_until(lambda: not is_running(child))
+        wait_for_exit(child)
 
 
 def test_the_command_gets_the_limits_and_signals_that_mdpc_got(key):

@@ -5,10 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from agents import agent_pid, forwarded, held, socket_path, wait_for_exit
+from agents import agent_pid, forwarded, held, socket_path
 from boards import VirtualBoard
 from forging import unarmored
-from harness import KEYS, PHRASE, VECTORS, Terminal, run, sample, shell
+from harness import KEYS, PHRASE, VECTORS, Terminal, run, sample, shell, wait_for_exit
 
 
 def unlock(*options):

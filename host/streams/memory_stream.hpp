@@ -53,9 +53,12 @@ inline std::uint64_t copy_rest(Sink& sink, Source& source) {
 
 /// Reads to the end, or until it has more than `limit` bytes.
 inline SecretBytes read_up_to(Source& source, std::size_t limit) {
+  // Each locked allocation costs a dozen system calls, so a short text takes few steps. A long one only doubles.
+  constexpr std::size_t short_bytes = 256 * 1024;
   SecretBytes bytes;
   for (std::size_t filled = 0; filled == bytes.size() && filled <= limit;) {
-    bytes.resize(std::min(std::max<std::size_t>(32 * filled, 256), limit + 1));
+    const std::size_t room = filled < short_bytes ? std::max<std::size_t>(32 * filled, 256) : 2 * filled;
+    bytes.resize(room < limit ? room : limit + 1);
     filled += read_fully(source, Bytes{bytes}.subspan(filled));
     if (filled < bytes.size()) {
       bytes.resize(filled);

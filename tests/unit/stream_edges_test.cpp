@@ -98,6 +98,16 @@ TEST_CASE("a passphrase takes no raw message, and no file key that others know",
   REQUIRE(Rekeying{engine, source, keyring_of(identity), recipients, RekeyMode::replace}.mode() == RekeyMode::full);
 }
 
+TEST_CASE("a long text is read whole, into at most twice its room", "[encryption]") {
+  constexpr std::size_t limit = std::size_t{1} << 20;
+  for (const std::size_t length : {limit / 4, limit / 4 + 1, limit / 2, limit, limit + 1, 3 * limit}) {
+    Zeros source{length};
+    const SecretBytes text = read_up_to(source, limit);
+    REQUIRE(text.size() == std::min(length, limit + 1));
+    REQUIRE(text.capacity() <= std::min(2 * length, limit) + 1);
+  }
+}
+
 TEST_CASE("a failure to read is not taken for the absence of a key", "[keys]") {
   struct Failing final : Source {
     std::size_t read(Bytes out) override {

@@ -148,8 +148,8 @@ void die_by_signal(int signal) {
   sigemptyset(&only);
   sigaddset(&only, signal);
   pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
-  kill(getpid(), signal);
-  _exit(128 + signal);  // A container's first process cannot signal itself to death.
+  std::ignore = raise(signal);  // To this thread: another might take it only after the next line.
+  _exit(128 + signal);          // A container's first process cannot signal itself to death.
 }
 
 void die_out_of_memory() {

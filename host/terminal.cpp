@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 
 #include <optional>
+#include <tuple>
 
 #include "host/files/descriptor.hpp"
 #include "host/files/transfer.hpp"
@@ -130,7 +131,7 @@ SecretBytes ask_terminal_for_secret(const std::string& prompt) {
   if (!terminal.is_open()) { throw system_failure(terminal_name, "open"); }
   while (true) {
     if (std::optional<SecretBytes> line = try_asking(terminal.get(), prompt)) { return std::move(*line); }
-    kill(getpid(), SIGTSTP);  // With the echo back on. The question is repeated when the process continues.
+    std::ignore = raise(SIGTSTP);  // With the echo back on. The question is repeated when the process continues.
   }
 }
 

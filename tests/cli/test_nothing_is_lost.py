@@ -166,6 +166,16 @@ def test_a_signal_in_mid_write(number, key):
     assert snapshot() == before
 
 
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGQUIT, signal.SIGXCPU])
+def test_a_signal_is_the_cause_of_death_whichever_thread_takes_it(number, key):
+    process, _ = in_mid_write("-j2", "-o", "out")
+    with process:
+        threads = {int(name) for name in os.listdir(f"/proc/{process.pid}/task")}
+        os.kill(max(threads - {process.pid}), number)  # Linux offers it to that thread first.
+        assert process.wait(PATIENCE) == -number
+    assert not Path("out").exists()
+
+
 def test_a_file_that_appears_meanwhile_is_not_replaced(key):
     process, rest = in_mid_write("-o", "out")
     Path("out").write_bytes(b"precious")

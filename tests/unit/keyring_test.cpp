@@ -35,6 +35,15 @@ class FailingSource final : public KeySource {
   Reason reason_;
 };
 
+class FixedSource final : public KeySource {
+ public:
+  explicit FixedSource(std::vector<OfferedIdentity> offered) : offered_{std::move(offered)} {}
+  std::vector<OfferedIdentity> offer() override { return offered_; }
+
+ private:
+  std::vector<OfferedIdentity> offered_;
+};
+
 struct Setting {
   Person person;
   FilesInUse files;
@@ -78,7 +87,9 @@ TEST_CASE("a source with nothing to offer is an error only if no other has anyth
   CHECK(reason_of([&] { identities_for(keyring, {}); }) == Reason::no_match);
   keyring.add(std::make_unique<FailingSource>(Reason::pin_needed));
   CHECK(reason_of([&] { identities_for(keyring, {}); }) == Reason::pin_needed);
-  keyring = setting.locked_then_plain();
+  Keyring files = setting.locked_then_plain();
+  keyring.add(std::make_unique<FixedSource>(identities_for(files, {})));
+  CHECK(identities_for(keyring, {}).size() == 2);
   keyring.add(std::make_unique<FailingSource>(Reason::pin_needed));
   CHECK(identities_for(keyring, {}).size() == 2);
   keyring.add(std::make_unique<FailingSource>(Reason::no_board));

@@ -140,7 +140,6 @@ void run_key_text(const Kernels& kernels) {
   require(same_secret(LockedKey::lock(key, passphrase).unlock(passphrase).seed, key.seed), "the wrong seed");
 }
 
-/// A seed or a PIN on its way to a board.
 void run_agent(const Kernels& kernels) {
   const KeyPair pair = KeyPair::generate(kernels, *find_suite("bike-l1"));
   const agent::KeyId id{false, pair.secret_key.fingerprint};
@@ -160,6 +159,7 @@ void run_agent(const Kernels& kernels) {
   require_tracked(run.bytes.first(opened.piece_bytes));
 }
 
+/// A seed or a PIN on its way to a board.
 void run_frame() {
   PublicBytes payload(seed_bytes);
   classify(payload);

@@ -73,7 +73,7 @@ SocketServer::SocketServer(Descriptor listener) : listener_{std::move(listener)}
 
 bool SocketServer::has_its_name() const {
   const std::optional<FileStatus> now = status_of_link(path_);
-  return now && now->st_dev == named_.st_dev && now->st_ino == named_.st_ino;
+  return now && now->is_same_file(named_);
 }
 
 // The name goes while the socket still listens, so nobody has taken it for stale and made another.

@@ -64,9 +64,10 @@ class UnlockCommand final : public Command {
   }
 
  private:
+  bool names_board() const { return keys_.board.port || keys_.board.slot || keys_.board.pin_file; }
+
   void list(const Session& session) const {
-    const BoardChoice& board = keys_.board;
-    if (!keys_.key_files.empty() || keys_.passphrase_file || board.port || board.slot || board.pin_file || duration_) {
+    if (!keys_.key_files.empty() || keys_.passphrase_file || names_board() || duration_) {
       throw Error{Reason::usage, "--list unlocks nothing, and takes no option but --json"};
     }
     std::vector<Json> objects;
@@ -87,8 +88,7 @@ class UnlockCommand final : public Command {
 
   /// As for a decryption, the board of $MDPC_DEVICE comes after the default key.
   bool wants_board() const {
-    const BoardChoice& board = keys_.board;
-    if (board.port || board.slot || board.pin_file) { return true; }
+    if (names_board()) { return true; }
     return keys_.key_files.empty() && !has_key_in_environment() && environment(device_variable) && !has_default_key();
   }
 

@@ -25,6 +25,11 @@ struct SegmentRun {
   Bytes tag(std::size_t i) const { return segment(i).subspan(text_bytes(), tag_bytes); }
   Bytes iv(std::size_t i) const { return segment(i).last(iv_bytes); }
 
+  /// So many segments from its segment i on, under their own indices.
+  SegmentRun part(std::size_t i, std::size_t segments) const {
+    return {context, first_index + i, segment_bytes, bytes.subspan(i * segment_bytes, segments * segment_bytes)};
+  }
+
   /// u64(context) ‖ u64(index): the block that τ covers ahead of T.
   std::array<std::uint8_t, 16> tag_prefix(std::size_t i) const {
     auto prefix = big_endian<16>(first_index + i);

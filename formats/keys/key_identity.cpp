@@ -4,6 +4,14 @@
 
 namespace mdpc::internal {
 
+std::unique_ptr<MessageKey> decapsulate_with(Workspace workspace, const SecretKey& secret, ByteView encapsulation) {
+  auto key = std::make_unique<LocalKey>(workspace.kernels(), secret.suite->kem.sizes().key);
+  if (!secret.suite->decapsulate(workspace, key->bytes(), secret.seed, secret.fingerprint, encapsulation)) {
+    return nullptr;
+  }
+  return key;
+}
+
 const SecretKey& KeyIdentity::secret_key() {
   if (const auto* locked = std::get_if<LockedKey>(&key_)) {
     if (!unlock_) { throw Error{Reason::passphrase_needed, "the key is locked, and no passphrase was given"}; }
@@ -14,12 +22,7 @@ const SecretKey& KeyIdentity::secret_key() {
 
 std::unique_ptr<MessageKey> KeyIdentity::decapsulate(Context /*context*/, ByteView encapsulation) {
   const SecretKey& secret = secret_key();
-  auto key = std::make_unique<LocalKey>(kernels_, secret.suite->kem.sizes().key);
-  if (!secret.suite->decapsulate(SuiteScratch{kernels_, *secret.suite}.workspace(), key->bytes(), secret.seed,
-                                 secret.fingerprint, encapsulation)) {
-    return nullptr;
-  }
-  return key;
+  return decapsulate_with(SuiteScratch{kernels_, *secret.suite}.workspace(), secret, encapsulation);
 }
 
 }  // namespace mdpc::internal

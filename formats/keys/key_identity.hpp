@@ -6,6 +6,9 @@
 
 namespace mdpc::internal {
 
+/// The k in an s', or null if the suite rejects it. The caller owns the scratch, and wipes the stack afterwards.
+std::unique_ptr<MessageKey> decapsulate_with(Workspace workspace, const SecretKey& secret, ByteView encapsulation);
+
 class KeyIdentity final : public Decapsulator {
  public:
   using Unlock = std::function<SecretKey(const LockedKey&)>;

@@ -28,9 +28,7 @@ class BatchOpener {
   void operator()(Batch& batch) const {
     Layout::check_limit(batch.last_index());
     SegmentRun run = batch.whole_segments(context_);
-    while (run.count() != 0 && run.first_index < Layout::first_segment(range_)) {
-      run = {context_, run.first_index + 1, full_segment_bytes, run.bytes.subspan(full_segment_bytes)};
-    }
+    while (run.count() != 0 && run.first_index < Layout::first_segment(range_)) { run = run.part(1, run.count() - 1); }
     if (run.count() != 0) { open(batch, run); }
     if (!batch.is_last) { return; }
 

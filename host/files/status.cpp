@@ -18,7 +18,7 @@ std::uint32_t file_system_of(const std::filesystem::path& path) {
 
 bool FileStatus::shares_contents(const FileStatus& other) const {
   if (is_block_device() && other.is_block_device()) { return st_rdev == other.st_rdev; }
-  return (is_regular() || is_pipe()) && st_dev == other.st_dev && st_ino == other.st_ino;
+  return (is_regular() || is_pipe()) && is_same_file(other);
 }
 
 std::optional<FileStatus> status_of(int fd) {

@@ -26,6 +26,8 @@ struct FileStatus : ::stat {
   std::pair<time_t, long> modified() const { return {st_mtim.tv_sec, st_mtim.tv_nsec}; }
   std::pair<time_t, long> changed() const { return {st_ctim.tv_sec, st_ctim.tv_nsec}; }  ///< No program can set this.
 
+  bool is_same_file(const FileStatus& other) const { return st_dev == other.st_dev && st_ino == other.st_ino; }
+
   /// Whether writing to one would change what is read from the other. Terminals, sockets and /dev/null never do.
   bool shares_contents(const FileStatus& other) const;
 };

@@ -120,9 +120,7 @@ PublicKey Client::public_key(const HeldKey& key) const {
 void Client::open(const KeyId& id, ByteView encapsulation, const SegmentRun& run, std::span<Opened> results) const {
   const DeadStackWiper wiper;
   for (std::size_t first = 0; first < run.count(); first += max_segments_per_request) {
-    const std::size_t count = std::min(max_segments_per_request, run.count() - first);
-    const SegmentRun part{run.context, run.first_index + first, run.segment_bytes,
-                          run.bytes.subspan(first * run.segment_bytes, count * run.segment_bytes)};
+    const SegmentRun part = run.part(first, std::min(max_segments_per_request, run.count() - first));
     concerning(name(), [&] {
       const SecretBytes reply = ask_about(id, {Kind::open, OpenRequest{id, encapsulation, part}.encode()});
       decode_opened(part, results.subspan(first), reply);

@@ -1,7 +1,7 @@
 #include "keyring/agent/service.hpp"
 
 #include "core/kem/catalogue.hpp"
-#include "formats/message/local_key.hpp"
+#include "formats/keys/key_identity.hpp"
 
 namespace mdpc::internal::agent {
 namespace {
@@ -162,11 +162,8 @@ SecretBytes Service::open(const OpenRequest& request) {
     const Suite& suite = *secret.suite;
     require_form(suite.id);
     const DeadStackWiper wiper;
-    LocalKey key{kernels_, suite.kem.sizes().key};
     const Workspace workspace{kernels_, Bytes{scratch_}.first(suite.kem.scratch(kernels_))};
-    if (suite.decapsulate(workspace, key.bytes(), secret.seed, secret.fingerprint, request.encapsulation)) {
-      key.open(run, results);
-    }
+    if (const auto key = decapsulate_with(workspace, secret, request.encapsulation)) { key->open(run, results); }
     return encode_opened(run, results);
   });
 }

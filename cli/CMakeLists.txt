@@ -24,6 +24,7 @@ add_library(mdpc_cli OBJECT
   json.cpp
   key_options.cpp
   lock_out_guard.cpp
+  losses.cpp
   main.cpp
   output.cpp
   progress.cpp

@@ -6,6 +6,7 @@
 #include "cli/inputs_to_outputs.hpp"
 #include "cli/key_options.hpp"
 #include "cli/losses.hpp"
+#include "cli/report.hpp"
 #include "host/streams/memory_stream.hpp"
 #include "host/text.hpp"
 
@@ -68,10 +69,7 @@ class DecryptCommand final : public Command {
       const SecretBytes pasted = file.is_terminal() ? read_up_to(input, SIZE_MAX - 1) : SecretBytes{};
       MemorySource from_terminal{pasted};
       Source& source = file.is_terminal() ? from_terminal : input;
-      if (salvage_) {
-        return report_losses(file.name(), salvage(engine, output, source, keyring.finder(), raw_),
-                             "; the output has only zeros there");
-      }
+      if (salvage_) { return salvage_and_report({engine, source, file.name(), keyring.finder(), raw_}, output); }
       warn_of_skipped(session.prompter(), file.name(), decrypt(engine, output, source, keyring.finder(), raw_, range));
       return 0;
     };

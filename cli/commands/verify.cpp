@@ -5,8 +5,6 @@
 #include "cli/each_file.hpp"
 #include "cli/key_options.hpp"
 #include "cli/losses.hpp"
-#include "formats/file/encryption.hpp"
-#include "host/streams/memory_stream.hpp"
 
 namespace mdpc::internal::cli {
 namespace {
@@ -28,10 +26,7 @@ class VerifyCommand final : public Command {
     return for_each_file(paths, [&](const std::string& path, Progress& progress) {
       InputFile input{path};
       progress.watch(input);
-      NullSink nowhere;
-      const Losses losses = salvage(engine, nowhere, input, keyring.finder(), raw_);
-      if (!losses.any()) { report_detail(input.name() + " is intact"); }
-      return report_losses(input.name(), losses, "");
+      return verify_and_report({engine, input, input.name(), keyring.finder(), raw_});
     });
   }
 

@@ -28,12 +28,14 @@ class PassphraseSource final : public KeySource, private Identity {
   std::unique_ptr<MessageKey> open_raw(ByteView /*start*/) override { return nullptr; }  // The suite has none.
 
   std::optional<SecretBytes> unwrap(ByteView stanza) override {
-    if (secret_) { return Passphrase{kernels_, secret_->text}.unwrap(stanza); }
+    if (secret_) { return kept_->unwrap(stanza); }
     std::optional<SecretBytes> data;
     std::exception_ptr of_this_file;  // Such as costs that there is no memory for. Other files may still open.
-    const auto ends_asking = [&](Passphrase& passphrase) {
+    const auto ends_asking = [&](const Passphrase& passphrase) {
+      kept_ = passphrase.copy();
+      kept_->remember_keys();
       try {
-        data = passphrase.unwrap(stanza);
+        data = kept_->unwrap(stanza);
       } catch (const Error&) { of_this_file = std::current_exception(); }
       return data || of_this_file;
     };
@@ -45,6 +47,7 @@ class PassphraseSource final : public KeySource, private Identity {
   const Kernels& kernels_;
   std::shared_ptr<Passphrases> passphrases_;
   std::optional<RecalledSecret> secret_;
+  std::unique_ptr<Passphrase> kept_;
   StickyFailure asking_;
 };
 

@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::size_t salt_bytes = 16;
 
+/// A folder that is brought up to date each night gains one s' a night. These take 1 MiB of locked memory.
+constexpr std::size_t most_remembered = 4096;
+
 PassphraseCost cost_in(ByteView encapsulation) {
   return {read_big_endian<std::uint32_t>(encapsulation.subspan(salt_bytes)),
           read_big_endian<std::uint32_t>(encapsulation.subspan(salt_bytes + 4))};
@@ -62,17 +65,48 @@ bool Passphrase::is_encapsulation(ByteView bytes) {
 Passphrase::Passphrase(const Kernels& kernels, ByteView text, PassphraseCost cost)
     : kernels_{kernels}, text_{normalised(text)}, cost_{cost} {}
 
-std::unique_ptr<MessageKey> Passphrase::encapsulate(Context context, PublicBytes& out) {
+std::unique_ptr<Passphrase> Passphrase::copy() const {
+  auto other = std::make_unique<Passphrase>(kernels_, ByteView{}, cost_);
+  other->text_ = text_;
+  return other;
+}
+
+PublicBytes Passphrase::fresh_encapsulation() const {
   if (text_.empty()) { throw Error{Reason::empty_passphrase, "the passphrase is empty"}; }
   PublicBytes encapsulation(salt_bytes);
   platform::random_bytes(encapsulation);
   append(encapsulation, big_endian<4>(cost_.passes));
   append(encapsulation, big_endian<4>(cost_.kibibytes));
+  return encapsulation;
+}
+
+void Passphrase::share_encapsulation() {
+  if (!shared_.empty()) { return; }
+  PublicBytes encapsulation = fresh_encapsulation();
+  remembered_.emplace(text_of(encapsulation), stretch(encapsulation));
+  shared_ = std::move(encapsulation);
+}
+
+std::unique_ptr<MessageKey> Passphrase::encapsulate(Context context, PublicBytes& out) {
+  const PublicBytes encapsulation = shared_.empty() ? fresh_encapsulation() : shared_;
   append(out, encapsulation);
   return decapsulate(context, encapsulation);
 }
 
 std::unique_ptr<MessageKey> Passphrase::decapsulate(Context /*context*/, ByteView encapsulation) {
+  std::string name{text_of(encapsulation)};
+  const DeadStackWiper wiper;
+  const auto known = remembered_.find(name);
+  SecretBytes k = known != remembered_.end() ? known->second : stretch(encapsulation);
+  auto key = std::make_unique<LocalKey>(kernels_, max_key_bytes);
+  std::ranges::copy(k, key->bytes().begin());
+  if (remembers_ && known == remembered_.end() && remembered_.size() < most_remembered) {
+    remembered_.emplace(std::move(name), std::move(k));
+  }
+  return key;
+}
+
+SecretBytes Passphrase::stretch(ByteView encapsulation) const {
   if (!is_encapsulation(encapsulation)) {
     throw Error{Reason::past_limit, "the passphrase's costs are past the limits"};
   }
@@ -81,15 +115,15 @@ std::unique_ptr<MessageKey> Passphrase::decapsulate(Context /*context*/, ByteVie
   platform::hash(platform::Hash::sha256, salt, {bytes_of("mdpc/v1/passphrase"), encapsulation.first(salt_bytes)});
 
   const DeadStackWiper wiper;
-  auto key = std::make_unique<LocalKey>(kernels_, max_key_bytes);
+  SecretBytes k(max_key_bytes);
   const char* const text = text_.empty() ? "" : text_of(text_).data();
-  if (crypto_pwhash_argon2id(key->bytes().data(), key->bytes().size(), text, text_.size(), salt.data(), cost.passes,
+  if (crypto_pwhash_argon2id(k.data(), k.size(), text, text_.size(), salt.data(), cost.passes,
                              std::size_t{cost.kibibytes} * 1024, crypto_pwhash_argon2id_ALG_ARGON2ID13) != 0) {
     throw Error{Reason::out_of_memory,
                 fmt::format("not enough memory: the passphrase takes {} MiB", cost.kibibytes / 1024)};
   }
-  classify(key->bytes());
-  return key;
+  classify(Bytes{k});
+  return k;
 }
 
 }  // namespace mdpc::internal

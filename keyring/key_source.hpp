@@ -21,6 +21,9 @@ class KeySource {
   /// called only when no earlier source has a key that fits. An Error with Failure::no_match, or for a missing default
   /// key, means that it has none to offer.
   virtual std::vector<OfferedIdentity> offer() = 0;
+
+  /// Those that it has at hand, if they need nobody and nothing else, and several threads may use them at once.
+  virtual std::vector<OfferedIdentity> offer_to_threads() { return {}; }
 };
 
 }  // namespace mdpc::internal

@@ -24,6 +24,10 @@ class KeyFileSource final : public KeySource {
     return offered;
   }
 
+  std::vector<OfferedIdentity> offer_to_threads() override {
+    return !locked_ && files_->has_been_read() ? offer() : std::vector<OfferedIdentity>{};
+  }
+
  private:
   SharedKeyFiles files_;
   bool locked_;
@@ -92,6 +96,15 @@ void Keyring::offer(std::span<const std::uint16_t> suite_ids, const TryIdentity&
     has_offered = has_offered || !offered.empty();
   }
   if (!has_offered) { throw unusable.first_or({Reason::no_match, "there is no key to try"}); }
+}
+
+FindIdentities Keyring::finder_for_thread() {
+  std::vector<OfferedIdentity> at_hand;
+  for (const auto& source : sources_) { std::ranges::move(source->offer_to_threads(), std::back_inserter(at_hand)); }
+  if (at_hand.empty()) { return {}; }
+  return [at_hand = std::move(at_hand)](std::span<const std::uint16_t> /*suite_ids*/, const TryIdentity& fits) {
+    if (std::ranges::none_of(at_hand, fits)) { throw NeedsWholeKeyring{}; }
+  };
 }
 
 FindIdentities Keyring::finder() {

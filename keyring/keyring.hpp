@@ -15,6 +15,9 @@ struct KeyChoice {
   BoardChoice board;                           ///< Its port may be "auto".
 };
 
+/// See Keyring::finder_for_thread.
+struct NeedsWholeKeyring : std::exception {};
+
 class Keyring {
  public:
   Keyring() = default;
@@ -29,6 +32,10 @@ class Keyring {
   /// one has. If none has anything to offer, it throws the first one's reason. The keyring must outlive the result, and
   /// stay where it is.
   FindIdentities finder();
+
+  /// Another thread may use the result while this one goes on. It offers only keys that are in memory and unlocked by
+  /// now, and throws NeedsWholeKeyring if none fits. It is empty if there are no such keys.
+  FindIdentities finder_for_thread();
 
   /// Those of the usual sources, for a run that also needs a new one. Their file can be read only once.
   Passphrases& passphrases() { return *passphrases_; }

@@ -25,6 +25,7 @@ class SecretKeyFiles {
 
   /// In the order of their files.
   const std::vector<Key>& keys();
+  bool has_been_read() const { return !keys_.empty(); }
 
   /// Rebuilt from the secret key, which unlocks it.
   PublicKey public_half(const Key& key) const;

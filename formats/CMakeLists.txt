@@ -18,6 +18,7 @@ add_library(mdpc_formats STATIC
   file/header.cpp
   file/payload.cpp
   file/rekey.cpp
+  file/size.cpp
   file/stanzas.cpp
   file/stored_file.cpp
   keys/key_file.cpp

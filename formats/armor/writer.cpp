@@ -12,6 +12,11 @@ namespace {
 constexpr std::size_t line_bytes = Base64Kernels::line_bytes;
 constexpr std::size_t lines_per_write = 2048;
 
+std::string marker_line(std::string_view word, Label label) {
+  std::string line{"-----"};
+  return line.append(word).append(" ").append(label_texts.at(static_cast<std::size_t>(label))).append("-----\n");
+}
+
 }  // namespace
 
 ArmorWriter::ArmorWriter(const Kernels& kernels, Sink& sink, Label label)
@@ -20,7 +25,7 @@ ArmorWriter::ArmorWriter(const Kernels& kernels, Sink& sink, Label label)
 }
 
 void ArmorWriter::write(ByteView data) {
-  if (!std::exchange(begun_, true)) { write_marker("BEGIN"); }
+  if (!std::exchange(begun_, true)) { sink_.write(bytes_of(marker_line("BEGIN", label_))); }
   if (!partial_line_.empty()) {
     const std::size_t count = std::min(data.size(), line_bytes - partial_line_.size());
     append(partial_line_, data.first(count));
@@ -44,13 +49,7 @@ void ArmorWriter::finish() {
     base64::encode(text_, partial_line_);
     sink_.write(text_);
   }
-  write_marker("END");
-}
-
-void ArmorWriter::write_marker(std::string_view word) {
-  std::string marker{"-----"};
-  marker.append(word).append(" ").append(label_texts.at(static_cast<std::size_t>(label_))).append("-----\n");
-  sink_.write(bytes_of(marker));
+  sink_.write(bytes_of(marker_line("END", label_)));
 }
 
 void ArmorWriter::write_lines(ByteView data) {
@@ -58,6 +57,12 @@ void ArmorWriter::write_lines(ByteView data) {
   if (text_.size() < length) { text_.resize(length); }
   base64_.encode_lines(text_, data);
   sink_.write(ByteView{text_}.first(length));
+}
+
+std::uint64_t armored_bytes(Label label, std::uint64_t data_bytes) {
+  const auto rest = static_cast<std::size_t>(data_bytes % line_bytes);
+  return marker_line("BEGIN", label).size() + data_bytes / line_bytes * (Base64Kernels::line_digits + 1) +
+         (rest == 0 ? 0 : base64::padded_length(rest) + 1) + marker_line("END", label).size();
 }
 
 SecretBytes armor(const Kernels& kernels, Label label, ByteView data) {

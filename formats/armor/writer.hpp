@@ -17,7 +17,6 @@ class ArmorWriter final : public Sink {
   void finish();
 
  private:
-  void write_marker(std::string_view word);
   void write_lines(ByteView data);
 
   const Base64Kernels& base64_;
@@ -27,6 +26,9 @@ class ArmorWriter final : public Sink {
   SecretBytes partial_line_;
   SecretBytes text_;
 };
+
+/// The length of the block for so many bytes.
+std::uint64_t armored_bytes(Label label, std::uint64_t data_bytes);
 
 /// A whole block at once.
 SecretBytes armor(const Kernels& kernels, Label label, ByteView data);

@@ -54,6 +54,10 @@ PublicBytes encode_header(std::span<const Stanza> stanzas, ByteView file_key, st
   return out;
 }
 
+std::size_t header_bytes(std::size_t entries, std::size_t body_bytes) {
+  return file_start.size() + 2 + entries * (4 + body_bytes) + tag_bytes + check_bytes;
+}
+
 /// The view lasts until the next field is read.
 ByteView Header::read_field(Source& source, std::size_t bytes) {
   const std::size_t start = encoded_.size();

@@ -11,6 +11,9 @@ namespace mdpc::internal {
 PublicBytes encode_header(std::span<const Stanza> stanzas, ByteView file_key,
                           std::span<const Extension> extensions = {});
 
+/// The length of that, for entries whose bodies each have so many bytes.
+std::size_t header_bytes(std::size_t entries, std::size_t body_bytes);
+
 class Header {
  public:
   /// Reads header ‖ tag ‖ check, and not a byte more. Refuses all that can be refused without a key.

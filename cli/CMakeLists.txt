@@ -13,14 +13,22 @@ add_library(mdpc_cli OBJECT
   command_line.cpp
   common_options.cpp
   duration.cpp
-  each_file.cpp
   edit/edited_file.cpp
   edit/next_recipients.cpp
   edit/rescue.cpp
   edit/reviser.cpp
-  encrypted_files.cpp
+  encrypter.cpp
+  files/conversion.cpp
+  files/encrypted_files.cpp
+  files/file_kinds.cpp
+  files/file_list.cpp
+  files/file_options.cpp
+  files/file_queue.cpp
+  files/input_list.cpp
+  files/inputs_to_outputs.cpp
+  files/output_plan.cpp
+  files/update.cpp
   folder_lists.cpp
-  inputs_to_outputs.cpp
   json.cpp
   key_options.cpp
   lock_out_guard.cpp

@@ -18,6 +18,13 @@ std::string refuse_option_as_value(const std::string& value) {
   return is_option ? "its value is missing; for a file whose name starts with a dash, write ./NAME" : "";
 }
 
+/// CLI11 itself would read 010 as eight.
+unsigned parse_number(const std::string& names, unsigned least, unsigned most, const std::string& text) {
+  const std::optional<std::uint64_t> found = number_in(text, least, most);
+  if (!found) { throw CLI::ValidationError{names, fmt::format("'{}' is no number from {} to {}", text, least, most)}; }
+  return static_cast<unsigned>(*found);
+}
+
 class HelpFormat : public CLI::Formatter {
  public:
   explicit HelpFormat(std::string synopsis) : synopsis_{std::move(synopsis)} {
@@ -275,17 +282,20 @@ Syntax& Syntax::values(const std::string& names, const std::string& kind, std::v
   return *this;
 }
 
-// CLI11 itself would read 010 as eight.
 Syntax& Syntax::number(const std::string& names, unsigned least, unsigned most, std::optional<unsigned>& target,
                        const std::string& help) {
-  const auto parse = [=, &target](const std::string& text) {
-    const std::optional<std::uint64_t> found = number_in(text, least, most);
-    if (!found) {
-      throw CLI::ValidationError{names, fmt::format("'{}' is no number from {} to {}", text, least, most)};
-    }
-    target = static_cast<unsigned>(*found);
+  const auto take = [=, &target](const std::string& text) { target = parse_number(names, least, most, text); };
+  app_->add_option_function<std::string>(names, take, help)->type_name("N");
+  return *this;
+}
+
+Syntax& Syntax::numbers(const std::string& names, unsigned least, unsigned most, std::vector<unsigned>& target,
+                        const std::string& help) {
+  const auto take = [=, &target](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) { target.push_back(parse_number(names, least, most, text)); }
+    return true;
   };
-  app_->add_option_function<std::string>(names, parse, help)->type_name("N");
+  app_->add_option(names, take, help)->type_name("N")->take_all();
   return *this;
 }
 

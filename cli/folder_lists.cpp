@@ -6,11 +6,14 @@
 namespace mdpc::internal::cli {
 
 const KeyFile<PublicKey>* FolderLists::for_file(const Destination& file) {
-  const std::filesystem::path place = file.place();
+  const std::filesystem::path& place = file.place();
   const std::filesystem::path directory = place.parent_path();
   if (directory.empty()) { return nullptr; }
   refuse_link_out_of_list(file.given_path, place);
-  if (!in_force_.contains(directory)) { in_force_[directory] = find_list_in_force(session_.prompter(), directory); }
+  if (!in_force_.contains(directory)) {
+    if (in_force_.size() == most_directories) { in_force_.clear(); }
+    in_force_[directory] = find_list_in_force(session_.prompter(), directory);
+  }
   const std::optional<std::filesystem::path>& list = in_force_[directory];
   if (!list) { return nullptr; }
   if (!lists_.contains(*list)) {

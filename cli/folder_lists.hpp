@@ -16,6 +16,8 @@ class FolderLists {
   const KeyFile<PublicKey>* for_file(const Destination& file);
 
  private:
+  static constexpr std::size_t most_directories = 4096;
+
   Session& session_;
   bool allow_insecure_;
   std::map<std::filesystem::path, KeyFile<PublicKey>> lists_;

@@ -22,17 +22,6 @@ void refuse_key_file(const std::filesystem::path& path, const FileStatus& status
   }
 }
 
-Destination allowed_destination(const FilesInUse& in_use, const std::string& path, Content content, bool force) {
-  Destination to{path};
-  if (!to.existing) { return to; }
-  in_use.refuse_as_output({to.path, *to.existing}, to.name);
-  // Appending overwrites nothing, and only `keygen -f` stages a key to replace another.
-  if (!to.appends() && (!is_key_content(content) || to.descriptor)) { refuse_key_file(to.path, *to.existing, to); }
-  const bool holds_data = to.existing->is_regular() || to.existing->is_block_device();
-  if (holds_data && !to.descriptor && !force) { throw already_exists(to.name); }
-  return to;
-}
-
 /// Whether other data would follow a key that is in use as one. Its reader gives up after a mebibyte of that.
 bool appends_to_key(const Destination& to, Content content) {
   if (is_key_content(content) || !to.appends() || to.existing->size() > Text::max_ignored_bytes) { return false; }
@@ -60,9 +49,19 @@ void warn_of_open_mode(const std::string& name) {
                  ": its file system cannot keep mode 600, so others may read this secret key; keep it elsewhere");
 }
 
-Output::Output(const FilesInUse& in_use, const std::string& path, Content content, bool force)
+Destination allowed_destination(const FilesInUse& in_use, Destination to, Content content, bool force) {
+  if (!to.existing) { return to; }
+  in_use.refuse_as_output({to.path, *to.existing}, to.name);
+  // Appending overwrites nothing, and only `keygen -f` stages a key to replace another.
+  if (!to.appends() && (!is_key_content(content) || to.descriptor)) { refuse_key_file(to.path, *to.existing, to); }
+  const bool holds_data = to.existing->is_regular() || to.existing->is_block_device();
+  if (holds_data && !to.descriptor && !force) { throw already_exists(to.name); }
+  return to;
+}
+
+Output::Output(const FilesInUse& in_use, Destination to, Content content, bool force)
     : content_{content},
-      to_{allowed_destination(in_use, path, content, force)},
+      to_{allowed_destination(in_use, std::move(to), content, force)},
       file_{to_, readers_of(content), force},
       follows_key_{appends_to_key(to_, content)} {
   if (content == Content::binary_ciphertext && follows_key_) {
@@ -76,12 +75,16 @@ Output::Output(const FilesInUse& in_use, const std::string& path, Content conten
   if (content == Content::plaintext && is_terminal()) { text_.emplace(file_); }
 }
 
-/// A key may have taken the name while the output was being made.
-void Output::refuse_new_key_file() const {
+/// A key, or someone's new work, may have taken the name while the output was being made.
+void Output::refuse_newcomer() const {
   const std::optional<FileStatus> now = is_key_content(content_) ? std::nullopt : status_of(file_.place());
   if (!now) { return; }
   const FileStatus before = to_.existing.value_or(FileStatus{});
-  if (!now->shares_contents(before) || now->size() != before.size()) { refuse_key_file(file_.place(), *now, to_); }
+  const bool is_other = !now->shares_contents(before) || now->size() != before.size();
+  if (is_other) { refuse_key_file(file_.place(), *now, to_); }
+  if (keeps_changes_ && (is_other || now->modified() != before.modified())) {
+    throw Error{Reason::changed_meanwhile, "another program changed it meanwhile, so it was left alone", name()};
+  }
 }
 
 void Output::commit() {
@@ -94,7 +97,7 @@ void Output::commit() {
   if (is_staged()) {
     file_.prepare();
     file_.claim_name();
-    refuse_new_key_file();
+    refuse_newcomer();
   }
   file_.commit();
 }

@@ -17,11 +17,13 @@ std::optional<HeldKeys> keys_in_file(const std::filesystem::path& path, const Fi
 /// For a secret key that others will be able to read.
 void warn_of_open_mode(const std::string& name);
 
+/// Refuses an existing file without `force`, a file in use, and a key that would be overwritten.
+Destination allowed_destination(const FilesInUse& in_use, Destination to, Content content, bool force);
+
 class Output final : public Sink {
  public:
-  /// "-" is standard output. Refuses an existing file without `force`, a file in use, a key that would be
-  /// overwritten, and a terminal for binary ciphertext. Nothing has been changed when it throws.
-  Output(const FilesInUse& in_use, const std::string& path, Content content, bool force);
+  /// Refuses all that, and a terminal for binary ciphertext. Nothing has been changed when it throws.
+  Output(const FilesInUse& in_use, Destination to, Content content, bool force);
 
   const std::string& name() const { return file_.name(); }
   bool is_terminal() const { return file_.is_terminal(); }
@@ -36,6 +38,12 @@ class Output final : public Sink {
   /// A terminal otherwise gets plaintext only as far as TerminalText lets it pass.
   void allow_binary() { text_.reset(); }
 
+  /// It then replaces only the file that it has seen, as it was.
+  void keep_changes() { keeps_changes_ = true; }
+
+  /// Null if it is written in place.
+  StagedFile* staged() { return file_.staged(); }
+
   void write(ByteView bytes) override { write_gathered({&bytes, 1}); }
   void write_gathered(std::span<const ByteView> parts) override {
     text_ ? text_->write_gathered(parts) : file_.write_gathered(parts);
@@ -47,12 +55,13 @@ class Output final : public Sink {
   bool has_moved_in() const { return file_.has_moved_in(); }
 
  private:
-  void refuse_new_key_file() const;
+  void refuse_newcomer() const;
 
   Content content_;
   Destination to_;
   OutputFile file_;
   bool follows_key_;
+  bool keeps_changes_ = false;
   std::optional<TerminalText> text_;
 };
 

@@ -7,6 +7,9 @@
 namespace mdpc::internal::cli {
 namespace {
 
+/// However small it is, a file takes about as long as this many bytes of a large one.
+constexpr double bytes_that_a_file_costs = 256 * 1024;
+
 std::string amount(double bytes) {
   constexpr std::array units{" KiB", " MiB", " GiB", " TiB"};
   std::size_t unit = 0;
@@ -22,17 +25,10 @@ std::string time_left(double seconds) {
 
 }  // namespace
 
-Progress::Progress(std::span<const std::string> paths) : is_wanted_{standard_error_is_terminal()} {
-  for (std::size_t i = 0; is_wanted_ && i < paths.size(); ++i) {
-    const std::optional<FileStatus> status = status_of_input(paths[i]);
-    if (!status) { continue; }
-    if (!status->is_regular()) {
-      total_ = 0;
-      break;
-    }
-    total_ += status->size();
-  }
-}
+Progress::Progress(std::size_t files, std::optional<std::uint64_t> bytes)
+    : is_wanted_{standard_error_is_terminal()},
+      total_{files <= 1 && bytes == 0 ? std::nullopt : bytes},
+      files_{files} {}
 
 Progress::Progress(std::uint64_t trials)
     : is_wanted_{standard_error_is_terminal()}, counts_bytes_{false}, total_{trials} {}
@@ -45,11 +41,23 @@ void Progress::watch(InputFile& input) {
   }
 }
 
+void Progress::end_file(std::uint64_t size) {
+  ++files_done_;
+  advance(size - std::min(size, done_ - done_before_file_));
+  done_before_file_ = done_;
+}
+
+void Progress::skip_file(std::uint64_t size) {
+  if (total_) { *total_ -= std::min(size, *total_); }
+  end_file(0);
+}
+
 void Progress::advance(std::uint64_t count) {
   if (!is_wanted_) { return; }
   const Clock::time_point now = Clock::now();
   // Prompts come before the first segment, and their time is not the work's.
-  if (done_ < (counts_bytes_ ? full_segment_bytes : 1)) {
+  if (!has_begun_) {
+    has_begun_ = files_done_ != 0 || done_ + count >= (counts_bytes_ ? full_segment_bytes : 1);
     start_ = now;
     next_drawing_ = now + std::chrono::seconds{1};
   }
@@ -65,19 +73,27 @@ void Progress::advance(std::uint64_t count) {
 std::string Progress::line(std::size_t columns, double seconds) const {
   const auto done = static_cast<double>(done_);
   const double rate = done / seconds;
-  const double share = total_ == 0 ? 0 : std::min(1.0, done / static_cast<double>(total_));
+  const double file_cost = files_ > 1 ? bytes_that_a_file_costs : 0;
+  const double work_done = done + file_cost * static_cast<double>(files_done_);
+  const double work = static_cast<double>(total_.value_or(0)) + file_cost * static_cast<double>(files_);
+  const double share = work_done < work ? work_done / work : 1;
   std::vector<std::string> parts{amount(done), amount(rate) + "/s"};
   if (!counts_bytes_) { parts = {fmt::format("{} trials", done_), fmt::format("{:.0f}/s", rate)}; }
-  if (total_ != 0) {
-    parts = {fmt::format("{:.0f}%", std::min(100 * share, 99.0)),
-             time_left((1 - share) * static_cast<double>(total_) / rate), parts[1], parts[0]};
+  if (total_) {
+    parts = {fmt::format("{:.0f}%", std::min(100 * share, 99.0)), time_left(seconds * (1 - share) / share), parts[1],
+             parts[0]};
+  }
+  std::size_t longest_text = 46;
+  if (files_ > 1) {  // This takes the place of the amount.
+    std::erase(parts, amount(done));
+    parts.insert(parts.end() - 1, fmt::format("{}/{} files", files_done_, files_));
+    longest_text += 2 * fmt::formatted_size("{}", files_) - 2;
   }
   std::string text;
   for (const std::string& part : parts) {
     if (text.size() + 2 + part.size() <= columns) { text += "  " + part; }
   }
-  constexpr std::size_t longest_text = 46;
-  if (total_ == 0 || columns < longest_text + 12) { return text.empty() ? text : text.substr(2); }
+  if (!total_ || columns < longest_text + 12) { return text.empty() ? text : text.substr(2); }
 
   const std::size_t cells = std::min<std::size_t>(columns - longest_text - 2, 50);
   const auto filled = static_cast<std::size_t>(share * static_cast<double>(cells));

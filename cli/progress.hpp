@@ -9,14 +9,18 @@ namespace mdpc::internal::cli {
 
 class Progress {
  public:
-  /// For all these inputs together. Unless every one is a plain file, it shows only the amount and the rate.
-  explicit Progress(std::span<const std::string> paths);
+  /// For several inputs together. Unless their size is known, it shows only the amount and the rate.
+  Progress(std::size_t files, std::optional<std::uint64_t> bytes);
   explicit Progress(std::uint64_t trials);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
   void watch(InputFile& input);
+
+  /// Each file ends with one of these. The first counts those of its bytes that were not watched.
+  void end_file(std::uint64_t size);
+  void skip_file(std::uint64_t size);
 
   /// One thread at a time.
   void advance(std::uint64_t count);
@@ -28,8 +32,12 @@ class Progress {
 
   bool is_wanted_;
   bool counts_bytes_ = true;
-  std::uint64_t total_ = 0;  ///< Zero if unknown.
+  std::optional<std::uint64_t> total_;
   std::uint64_t done_ = 0;
+  std::uint64_t done_before_file_ = 0;
+  std::size_t files_ = 0;
+  std::size_t files_done_ = 0;
+  bool has_begun_ = false;
   Clock::time_point start_;
   Clock::time_point next_drawing_;
 };

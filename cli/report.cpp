@@ -19,10 +19,16 @@ spdlog::logger& logger() {
   return instance;
 }
 
+thread_local std::vector<std::function<void()>>* held_sayings = nullptr;
+
 /// A message that there is no memory for is lost, but does not undo the work that it tells of.
 void say(spdlog::level::level_enum level, const std::string& line) {
   try {
-    if (logger().should_log(level)) { clear_status(); }
+    if (!logger().should_log(level)) { return; }
+    if (held_sayings != nullptr) {
+      return held_sayings->push_back([=] { say(level, line); });
+    }
+    clear_status();
     logger().log(level, spdlog::string_view_t{line});
   } catch (const std::bad_alloc&) { return; }
 }
@@ -43,5 +49,20 @@ void report_result(const std::string& message) { say(spdlog::level::info, messag
 void report_detail(const std::string& message) { say(spdlog::level::debug, "mdpc: " + message); }
 
 void report_problem(const Error& problem) { report_warning(with_advice(problem).what()); }
+
+void HeldMessages::hold_during(const std::function<void()>& work) {
+  held_sayings = &sayings_;
+  try {
+    work();
+  } catch (...) {
+    held_sayings = nullptr;
+    throw;
+  }
+  held_sayings = nullptr;
+}
+
+void HeldMessages::report() const {
+  for (const auto& saying : sayings_) { saying(); }
+}
 
 }  // namespace mdpc::internal::cli

@@ -1,6 +1,9 @@
 // All that mdpc says, on standard error.
 #pragma once
 
+#include <functional>
+#include <vector>
+
 #include "keyring/terminal_prompter.hpp"
 
 namespace mdpc::internal::cli {
@@ -16,6 +19,17 @@ void report_detail(const std::string& message);  ///< Only under -v.
 
 /// A problem from the layers below as a warning, with its advice.
 void report_problem(const Error& problem);
+
+/// What a thread has to say about its file, kept until it is that file's turn.
+class HeldMessages {
+ public:
+  /// All that this thread reports during `work` is held.
+  void hold_during(const std::function<void()>& work);
+  void report() const;
+
+ private:
+  std::vector<std::function<void()>> sayings_;
+};
 
 class CommandPrompter final : public TerminalPrompter {
  public:

@@ -20,8 +20,11 @@ class Session {
   /// The same for a command's inputs, which it returns; standard input if there are none.
   std::vector<std::string> will_read_inputs(std::vector<std::string> paths);
 
+  const FilesInUse& files_in_use() const { return in_use_; }
+
+  /// "-" is standard output.
   std::unique_ptr<Output> open_output(const std::string& path, Content content, bool force = false) const {
-    return std::make_unique<Output>(in_use_, path, content, force);
+    return std::make_unique<Output>(in_use_, Destination{path}, content, force);
   }
 
   /// Writes a short result to standard output.

@@ -30,6 +30,10 @@ class Syntax {
   Syntax& number(const std::string& names, unsigned least, unsigned most, std::optional<unsigned>& target,
                  const std::string& help);
 
+  /// The same for one that may be repeated.
+  Syntax& numbers(const std::string& names, unsigned least, unsigned most, std::vector<unsigned>& target,
+                  const std::string& help);
+
   /// Refuses one option without the other. Both have been declared.
   Syntax& needs(const std::string& name, const std::string& other);
 

@@ -24,15 +24,19 @@ declare -ga _mdpc_options=(
   '--new-passphrase-file file   passwd'
   '-o,--output           file   keygen encrypt decrypt'
   '-O,--auto-name        -      encrypt decrypt'
+  '--output-dir          folder encrypt decrypt'
+  '--recursive           -      encrypt decrypt'
+  '--update              -      encrypt decrypt'
   '-f,--force            -      keygen encrypt decrypt edit rekey bench board-import board-erase'
   '-a,--armor            -      encrypt edit'
   '--raw                 -      encrypt decrypt verify'
   '--exec                -      encrypt edit'
+  '--accept-status       text   encrypt'
   '--range               text   decrypt'
   '--salvage             -      decrypt'
   '--add                 -      rekey'
   '--full                -      rekey'
-  '--dry-run             -      rekey'
+  '--dry-run             -      encrypt decrypt rekey'
   '--remove              -      passwd board-pin'
   '--for                 time   unlock'
   '--list                -      unlock'
@@ -95,6 +99,7 @@ _mdpc_offer_values() {
       compopt -o filenames
       mapfile -t COMPREPLY < <(compgen -c -- "$2")
       ;;
+    folder) compopt -o dirnames ;;
     file) compopt -o default ;;
   esac
 }

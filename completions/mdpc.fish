@@ -64,6 +64,8 @@ function __mdpc_option --argument-names names kind help
     switch $kind
         case file
             set -a spec -rF
+        case folder
+            set -a spec -xa '(__mdpc_paths "/\$")'
         case public
             set -a spec -xa '(__mdpc_paths "(?:/|\.pub)\$")'
         case secret
@@ -130,6 +132,9 @@ __mdpc_option --passphrase-file     file   'Read the passphrase from a file' key
 __mdpc_option --new-passphrase-file file   'Read the new passphrase from a file' passwd
 __mdpc_option -o,--output           file   'Write to this file' keygen encrypt decrypt
 __mdpc_option -O,--auto-name        -      'Name each output after its input' encrypt decrypt
+__mdpc_option --output-dir          folder 'Write each output into this directory' encrypt decrypt
+__mdpc_option --recursive           -      'Take all that is in each directory' encrypt decrypt
+__mdpc_option --update              -      'Skip outputs that are current' encrypt decrypt
 __mdpc_option -f,--force            -      'Replace or erase what is there' keygen encrypt decrypt bench board-import board-erase
 __mdpc_option -f,--force            -      'Go on even if someone is locked out' rekey
 __mdpc_option -f,--force            -      'Save an empty text' edit
@@ -137,11 +142,12 @@ __mdpc_option -a,--armor            -      'Write text' encrypt edit
 __mdpc_option --raw                 -      'A bare message with no header' encrypt decrypt verify
 __mdpc_option --exec                -      'Encrypt the output of the command after --' encrypt
 __mdpc_option --exec                -      'Filter the text through the command after --' edit
+__mdpc_option --accept-status       text   'Count this exit status as success too' encrypt
 __mdpc_option --range               text   'Write only these bytes' decrypt
 __mdpc_option --salvage             -      'Go on past damage' decrypt
 __mdpc_option --add                 -      'Keep the present recipients too' rekey
 __mdpc_option --full                -      'Encrypt the data again' rekey
-__mdpc_option --dry-run             -      'Only tell what would be done' rekey
+__mdpc_option --dry-run             -      'Only tell what would be done' encrypt decrypt rekey
 __mdpc_option --remove              -      'Remove the passphrase or PIN' passwd board-pin
 __mdpc_option --for                 time   'How long to keep the key ready' unlock
 __mdpc_option --list                -      'Show what is unlocked' unlock

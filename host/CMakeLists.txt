@@ -9,15 +9,19 @@ add_library(mdpc_host STATIC
   files/input_file.cpp
   files/mapped_file.cpp
   files/memory_files.cpp
+  files/new_directories.cpp
   files/original_file.cpp
   files/output_file.cpp
+  files/replaced_files.cpp
   files/replacement.cpp
   files/second_mount.cpp
+  files/shared_sync.cpp
   files/staged_file.cpp
   files/status.cpp
   files/temporary_name.cpp
   files/transfer.cpp
   key_text.cpp
+  locked_pages.cpp
   machine.cpp
   memory.cpp
   process.cpp
@@ -29,7 +33,8 @@ add_library(mdpc_host STATIC
   streams/pump.cpp
   terminal.cpp
   text.cpp
-  threads.cpp)
+  threads.cpp
+  workers.cpp)
 target_link_libraries(mdpc_host PUBLIC mdpc_core mdpc_fmt Threads::Threads PRIVATE mdpc_crypto mdpc_sodium mdpc_utf8proc)
 mdpc_precompile_headers(mdpc_host <filesystem> <fmt/format.h>)
 

@@ -72,6 +72,10 @@ std::optional<std::string> Child::wait() {
                               : fmt::format("failed with status {}", WEXITSTATUS(status_));
 }
 
+std::optional<unsigned> Child::exit_status() const {
+  return WIFEXITED(status_) ? std::optional{static_cast<unsigned>(WEXITSTATUS(status_))} : std::nullopt;
+}
+
 ChildOutput::ChildOutput(std::vector<std::string> command, std::string consequence, int input)
     : consequence_{std::move(consequence)},
       ends_{input_name(command.front())},
@@ -82,7 +86,8 @@ ChildOutput::ChildOutput(std::vector<std::string> command, std::string consequen
 
 std::size_t ChildOutput::read_scattered(std::span<const Bytes> parts) {
   const std::size_t got = pipe_.read_scattered(parts);
-  if (const std::optional<std::string> fate = got == 0 ? child_.wait() : std::nullopt) {
+  const std::optional<std::string> fate = got == 0 ? child_.wait() : std::nullopt;
+  if (fate && std::ranges::count(accepted_, child_.exit_status()) == 0) {
     throw Error{Reason::io, fmt::format("it {}, so {}", *fate, consequence_), child_.name()};
   }
   return got;

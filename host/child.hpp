@@ -24,6 +24,9 @@ class Child {
   /// Nothing if it has succeeded, and otherwise what became of it, such as "failed with status 1".
   std::optional<std::string> wait();
 
+  /// After `wait`. Nothing if a signal has ended it.
+  std::optional<unsigned> exit_status() const;
+
  private:
   std::string name_;
   pid_t process_ = 0;
@@ -38,6 +41,10 @@ class ChildOutput final : public Source {
   ChildOutput(std::vector<std::string> command, std::string consequence, int input = STDIN_FILENO);
 
   InputFile& pipe() { return pipe_; }
+  const Child& child() const { return child_; }
+
+  /// These exit statuses count as success too.
+  void accept(std::vector<unsigned> statuses) { accepted_ = std::move(statuses); }
 
   std::size_t read(Bytes out) override { return read_scattered({&out, 1}); }
   std::size_t read_scattered(std::span<const Bytes> parts) override;
@@ -46,6 +53,7 @@ class ChildOutput final : public Source {
 
  private:
   std::string consequence_;
+  std::vector<unsigned> accepted_;
   Pipe ends_;
   Child child_;
   InputFile pipe_;

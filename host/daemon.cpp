@@ -40,9 +40,11 @@ void start_daemon(std::vector<std::string> command, const Descriptor& listener, 
 Descriptor become_daemon(const char* name) {
   prctl(PR_SET_NAME, name);
   if (chdir("/") != 0) { throw system_failure("/", "enter"); }
-  for (const std::filesystem::path& entry : list_directory("/proc/self/fd").entries) {
-    if (const auto fd = number_in(entry.filename().string(), 3, INT_MAX)) { close(static_cast<int>(*fd)); }
-  }
+  std::vector<int> inherited;
+  for_each_name_in("/proc/self/fd", [&](std::string_view entry) {
+    if (const auto fd = number_in(entry, 3, INT_MAX)) { inherited.push_back(static_cast<int>(*fd)); }
+  });
+  std::ranges::for_each(inherited, close);
   return Descriptor{STDIN_FILENO};
 }
 

@@ -11,7 +11,17 @@ namespace mdpc::internal {
 /// Memory between guard pages, left out of core dumps, kept out of swap as far as the system's limit allows, and wiped
 /// when it is freed. It is aligned to a cache line. Small allocations share their pages.
 void* allocate_locked(std::size_t bytes);
-void free_locked(void* memory) noexcept;
+void free_locked(void* memory, std::size_t bytes) noexcept;
+
+/// While this lives, some of that memory is kept, wiped, for the next allocation. To map and unmap it costs a small
+/// file as much as its cryptography does, and stalls the other threads.
+class LockedPagesReused {
+ public:
+  LockedPagesReused();
+  LockedPagesReused(const LockedPagesReused&) = delete;
+  LockedPagesReused& operator=(const LockedPagesReused&) = delete;
+  ~LockedPagesReused();
+};
 
 template <typename T>
 struct LockedAllocator {
@@ -22,7 +32,7 @@ struct LockedAllocator {
   explicit LockedAllocator(const LockedAllocator<U>& /*other*/) {}
 
   T* allocate(std::size_t count) { return static_cast<T*>(allocate_locked(count * sizeof(T))); }
-  void deallocate(T* memory, std::size_t /*count*/) noexcept { free_locked(memory); }
+  void deallocate(T* memory, std::size_t count) noexcept { free_locked(memory, count * sizeof(T)); }
   bool operator==(const LockedAllocator&) const = default;
 };
 

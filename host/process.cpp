@@ -23,7 +23,7 @@
 namespace mdpc::internal {
 namespace {
 
-std::array<std::atomic<const UndoOnSignal*>, 8> pending_undos{};
+std::array<std::atomic<const UndoOnSignal*>, UndoOnSignal::most_at_once> pending_undos{};
 std::terminate_handler usual_terminate = nullptr;
 rlimit inherited_core_limit{};
 
@@ -156,6 +156,12 @@ void die_out_of_memory() {
   undo_all();
   std::ignore = std::fputs("mdpc: out of memory\n", stderr);
   _exit(static_cast<int>(Failure::io));
+}
+
+std::uint64_t open_file_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur;
 }
 
 std::optional<std::string> environment(const char* name) {

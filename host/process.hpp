@@ -28,6 +28,9 @@ void restore_for_child();
 /// Does the same, says so, and exits with status 1. For where no exception can be thrown.
 [[noreturn]] void die_out_of_memory();
 
+/// How many files this process may have open at once.
+std::uint64_t open_file_limit();
+
 /// An environment variable, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);
 
@@ -65,6 +68,8 @@ class UndoOnSignal {
     void operator()() const;
   };
   using Action = std::variant<RemoveFile, RemoveTree, RestoreTerminal, EndChild>;
+
+  static constexpr std::size_t most_at_once = 64;
 
   explicit UndoOnSignal(Action action);
   UndoOnSignal(const UndoOnSignal&) = delete;

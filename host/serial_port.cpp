@@ -33,10 +33,10 @@ std::string group_name(gid_t group) {
 
 std::vector<std::string> usb_serial_ports() {
   std::vector<std::string> ports;
-  for (const std::filesystem::path& path : list_directory("/dev").entries) {
-    const std::string name = path.filename();
-    if (name.starts_with("ttyUSB") || name.starts_with("ttyACM")) { ports.push_back(path); }
-  }
+  for_each_name_in("/dev", [&](std::string_view name) {
+    if (name.starts_with("ttyUSB") || name.starts_with("ttyACM")) { ports.push_back(fmt::format("/dev/{}", name)); }
+  });
+  std::ranges::sort(ports);
   return ports;
 }
 

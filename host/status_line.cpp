@@ -3,12 +3,14 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <atomic>
+
 #include "host/process.hpp"
 
 namespace mdpc::internal {
 namespace {
 
-bool status_is_shown = false;
+std::atomic<bool> status_is_shown = false;
 
 }  // namespace
 

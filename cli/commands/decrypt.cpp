@@ -3,10 +3,12 @@
 
 #include "cli/board_options.hpp"
 #include "cli/command.hpp"
-#include "cli/inputs_to_outputs.hpp"
+#include "cli/files/inputs_to_outputs.hpp"
 #include "cli/key_options.hpp"
 #include "cli/losses.hpp"
 #include "cli/report.hpp"
+#include "formats/file/ciphertext.hpp"
+#include "formats/file/size.hpp"
 #include "host/streams/memory_stream.hpp"
 #include "host/text.hpp"
 
@@ -33,13 +35,57 @@ Range parse_range(std::string_view text) {
   return {*begin, *begin + std::min(*length, Range::to_the_end - *begin)};
 }
 
-std::string without_suffix(const std::string& input) {
-  if (std::filesystem::path{input}.extension() != file_suffix) {
-    throw Error{Reason::usage, "-O needs a name that ends in .mdpc; name the output with -o"};
+class Decrypter final : public Converter {
+ public:
+  struct Manner {
+    bool raw;
+    bool salvages;
+    Range range;
+  };
+
+  Decrypter(Session& session, Keyring& keyring, Manner manner)
+      : session_{session}, keyring_{keyring}, manner_{manner} {}
+
+  Content content() const override { return Content::plaintext; }
+
+  Convert prepare(const Destination& /*to*/) override { return with(keyring_.finder()); }
+
+  Convert prepare_for_thread(const Destination& /*to*/) override {
+    FindIdentities finder = manner_.salvages ? FindIdentities{} : keyring_.finder_for_thread();
+    return finder ? with(std::move(finder)) : Convert{};
   }
-  const std::string stem = input.substr(0, input.size() - file_suffix.size());
-  return stem == "-" ? "./-" : stem;
-}
+
+  bool has_right_size(const Destination& to, const ListedFile& file, const FileStatus& /*status*/) override {
+    const auto input = file.open();
+    Ciphertext ciphertext{session_.kernels(), *input, manner_.raw};
+    if (ciphertext.is_raw()) { return true; }  // It does not name its suite, so where its data starts is unknown.
+    const Header header{ciphertext.bytes()};
+    const Layout::Size size = size_of_file(header, ciphertext.bytes());
+    const std::uint64_t bytes = to.existing.value_or(FileStatus{}).size();
+    return bytes >= size.least_data_bytes && bytes <= size.most_data_bytes;
+  }
+
+ private:
+  Convert with(FindIdentities finder) {
+    return
+        [this, finder = std::move(finder)](const Engine& engine, Sink& output, Source& input, const InputFile& file) {
+          // A passphrase prompt would take the rest of pasted armor for its answer, so all of that is read first.
+          const SecretBytes pasted = file.is_terminal() ? read_up_to(input, SIZE_MAX - 1) : SecretBytes{};
+          MemorySource from_terminal{pasted};
+          Source& source = file.is_terminal() ? from_terminal : input;
+          if (manner_.salvages) {
+            return salvage_and_report({engine, source, file.name(), finder, manner_.raw}, output);
+          }
+          warn_of_skipped(session_.prompter(), file.name(),
+                          decrypt(engine, output, source, finder, manner_.raw, manner_.range));
+          return 0;
+        };
+  }
+
+  Session& session_;
+  Keyring& keyring_;
+  Manner manner_;
+};
 
 class DecryptCommand final : public Command {
  public:
@@ -49,34 +95,31 @@ class DecryptCommand final : public Command {
     syntax.value("--range", "OFFSET:LENGTH", range_, "Write only these bytes; K, M and G are powers of 1024");
     syntax.flag("--salvage", salvage_, "Go on past damage, with zeros for what is lost");
     declare_unwrapping_board(syntax, keys_.board);
-    files_.declare(syntax, "FILE.mdpc to FILE");
-    syntax.usage("decrypt [-i KEY]... [--raw] [--range OFFSET:LENGTH | --salvage] [-o OUT | -O] [-f] [FILE]...",
-                 fmt::format("It reads standard input and writes standard output unless told otherwise.\n"
-                             "Armor and passphrases are detected. Without -i it tries $MDPC_SECRET_KEY,\n"
-                             "the default key, all that is unlocked, and the board of $MDPC_DEVICE.\n"
-                             "A terminal gets only text, unless -o - is given.\n{}",
-                             default_key_note));
+    files_.declare(syntax);
+    syntax.usage(
+        "decrypt [-i KEY]... [--raw] [--range OFFSET:LENGTH | --salvage] [-o OUT | -O] [-f] [FILE]...\n"
+        "       mdpc decrypt [OPTION]... --recursive [--update] (--output-dir DEST | -O) DIR...",
+        fmt::format("It reads standard input and writes standard output unless told otherwise.\n"
+                    "Armor and passphrases are detected. Without -i it tries $MDPC_SECRET_KEY,\n"
+                    "the default key, all that is unlocked, and the board of $MDPC_DEVICE.\n"
+                    "A terminal gets only text, unless -o - is given.\n{}",
+                    default_key_note));
   }
 
   int run(Session& session) override {
     if (range_ && salvage_) { throw Error{Reason::usage, "use either --range or --salvage, not both"}; }
+    if (range_ && files_.stamps()) {
+      throw Error{Reason::usage,
+                  "--range gives part of a file, and does not go with --recursive, --output-dir or --update"};
+    }
+    if (salvage_ && files_.update) {
+      throw Error{Reason::usage, "use either --salvage or --update: together they could put zeros over a good file"};
+    }
     const Range range = range_ ? parse_range(*range_) : Range{};
-    const InputsToOutputs files{session, files_};
+    InputsToOutputs files{session, files_};
     Keyring keyring = open_keyring(session, keys_, files_.board_use());
-
-    const auto convert = [&](const Engine& engine, Sink& output, Source& input, const InputFile& file) {
-      // A passphrase prompt would take the rest of pasted armor for its answer, so all of that is read first.
-      const SecretBytes pasted = file.is_terminal() ? read_up_to(input, SIZE_MAX - 1) : SecretBytes{};
-      MemorySource from_terminal{pasted};
-      Source& source = file.is_terminal() ? from_terminal : input;
-      if (salvage_) { return salvage_and_report({engine, source, file.name(), keyring.finder(), raw_}, output); }
-      warn_of_skipped(session.prompter(), file.name(), decrypt(engine, output, source, keyring.finder(), raw_, range));
-      return 0;
-    };
-    return files.run({.content = Content::plaintext,
-                      .auto_name = without_suffix,
-                      .directory_advice = "; name a file",
-                      .convert = convert});
+    Decrypter decrypter{session, keyring, {raw_, salvage_, range}};
+    return files.run(decrypter);
   }
 
  private:
@@ -84,7 +127,7 @@ class DecryptCommand final : public Command {
   bool raw_ = false;
   std::optional<std::string> range_;
   bool salvage_ = false;
-  FileOptions files_;
+  FileOptions files_{Direction::decrypt};
 };
 
 const CommandEntry decrypt_entry{"decrypt", 40, "Decrypt with a secret key or a passphrase",

@@ -4,7 +4,7 @@
 #include "cli/common_options.hpp"
 #include "cli/edit/next_recipients.hpp"
 #include "cli/edit/rescue.hpp"
-#include "cli/inputs_to_outputs.hpp"
+#include "cli/files/file_list.hpp"
 #include "cli/key_options.hpp"
 
 namespace mdpc::internal::cli {

@@ -2,11 +2,13 @@
 #include <map>
 
 #include "cli/command.hpp"
-#include "cli/each_file.hpp"
+#include "cli/files/encrypted_files.hpp"
+#include "cli/files/file_queue.hpp"
 #include "cli/json.hpp"
+#include "cli/listing.hpp"
 #include "cli/table.hpp"
 #include "formats/file/ciphertext.hpp"
-#include "formats/file/payload.hpp"
+#include "formats/file/size.hpp"
 #include "formats/keys/key_file.hpp"
 #include "host/text.hpp"
 
@@ -29,17 +31,9 @@ struct Finding {
   Json json;
 };
 
-std::uint64_t length_of_rest(Source& source) {
-  NullSink nowhere;
-  const std::optional<std::uint64_t> left = source.bytes_left();
-  return left ? *left : copy_rest(nowhere, source);
-}
-
 void describe_file(Finding& finding, Source& bytes) {
   const Header header{bytes};
-  const std::uint64_t length = header.size() + length_of_rest(bytes);
-  const std::optional<Layout::Size> size = layout_after(header).size_of(length);
-  if (!size) { throw Error{Reason::cut_short, fmt::format("cut short or extended: no file ends at byte {}", length)}; }
+  const Layout::Size size = size_of_file(header, bytes);
 
   finding.add("recipients", fmt::to_string(header.stanzas().size()));
   std::map<std::uint16_t, std::size_t> counts;
@@ -51,13 +45,13 @@ void describe_file(Finding& finding, Source& bytes) {
     suites.push_back({{"name", suite_name(id)}, {"id", id}, {"standing", suite_standing(id)}, {"recipients", count}});
   }
 
-  finding.add("segments", fmt::to_string(size->segments));
-  finding.add("data", fmt::format("{} to {} bytes", size->least_data_bytes, size->most_data_bytes));
+  finding.add("segments", fmt::to_string(size.segments));
+  finding.add("data", fmt::format("{} to {} bytes", size.least_data_bytes, size.most_data_bytes));
   finding.json.update({{"recipients", header.stanzas().size()},
                        {"suites", suites},
-                       {"segments", size->segments},
-                       {"min_data_bytes", size->least_data_bytes},
-                       {"max_data_bytes", size->most_data_bytes}});
+                       {"segments", size.segments},
+                       {"min_data_bytes", size.least_data_bytes},
+                       {"max_data_bytes", size.most_data_bytes}});
 }
 
 Finding describe_ciphertext(Session& session, const std::string& path, Source& input) {
@@ -145,24 +139,26 @@ class InspectCommand final : public Command {
  public:
   void declare(Syntax& syntax) override {
     syntax.operands(files_).flag("--json", json_, "Print JSON");
-    syntax.usage("inspect [--json] FILE...", "Nothing that it prints has been authenticated: `mdpc verify` does that.");
+    syntax.usage("inspect [--json] PATH...",
+                 "A directory stands for all the encrypted files in it.\n"
+                 "Nothing that it prints has been authenticated: `mdpc verify` does that.");
   }
 
   int run(Session& session) override {
-    std::string text;
-    std::vector<Json> json;
-    const int status =
-        for_each_file(session.will_read_inputs(files_), [&](const std::string& path, Progress& progress) {
-          InputFile input{path};
-          progress.watch(input);
-          for (const Finding& finding : examine(session, path, input)) {
-            text += finding.heading + format_table("ll", finding.rows);
-            json.push_back(finding.json);
-          }
-          return 0;
-        });
-    session.print(bytes_of(json_ ? format_json(json) : text));
-    return status;
+    const EncryptedFiles files{session, session.will_read_inputs(files_), EncryptedFiles::Use::read};
+    Listing listing{session};
+    JsonArray array;
+    const int status = for_each_file(files.list(), [&](const ListedFile& file, Progress& progress) {
+      const auto input = file.open();
+      progress.watch(*input);
+      for (const Finding& finding : examine(session, file.path, *input)) {
+        listing.add(json_ ? array.add(finding.json) : finding.heading + format_table("ll", finding.rows));
+      }
+      return 0;
+    });
+    if (json_) { listing.add(array.end()); }
+    listing.finish();
+    return std::max(status, files.status());
   }
 
  private:

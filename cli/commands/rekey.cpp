@@ -5,11 +5,11 @@
 #include "cli/board_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
-#include "cli/each_file.hpp"
-#include "cli/encrypted_files.hpp"
+#include "cli/files/encrypted_files.hpp"
+#include "cli/files/file_queue.hpp"
 #include "cli/key_options.hpp"
+#include "cli/listing.hpp"
 #include "host/files/replacement.hpp"
-#include "host/status_line.hpp"
 
 namespace mdpc::internal::cli {
 namespace {
@@ -27,6 +27,62 @@ std::string describe(const Rekeying& rekeying) {
                      rekeying.mode() == RekeyMode::full ? "encrypt again" : "write a new header",
                      rekeying.old_recipients(), rekeying.new_recipients());
 }
+
+/// Opening the header takes most of the time, so that is what a thread does.
+class RekeyTask final : public FileTask {
+ public:
+  /// Says whether to write the new file.
+  using Approve = std::function<bool(const std::string& name, const Rekeying&)>;
+
+  RekeyTask(const Engine& engine, Keyring& keyring, std::string path, RekeyMode mode)
+      : engine_{engine}, keyring_{keyring}, path_{std::move(path)}, mode_{mode}, input_{path_} {}
+
+  void aim(std::span<Recipient* const> recipients, Approve approve) {
+    recipients_ = recipients;
+    approve_ = std::move(approve);
+  }
+
+  std::function<void()> job_for_thread() override {
+    FindIdentities finder = keyring_.finder_for_thread();
+    if (!finder) { return {}; }
+    return [this, finder = std::move(finder)] { open(finder); };
+  }
+
+  int conclude(Progress& progress) override {
+    if (!rekeying_ && input_.value().file().bytes_taken() != 0) { input_.emplace(path_); }
+    OriginalFile& input = input_.value();
+    progress.watch(input.file());
+    Rekeying& rekeying = rekeying_ ? *rekeying_ : open(keyring_.finder());
+    if (approve_(input.name(), rekeying)) {
+      Replacement& replacement = replacement_.emplace(input, input.status().permissions(), report_problem);
+      replacement.keep_attributes();
+      rekeying.write(replacement);
+    }
+    rekeying_.reset();
+    return 0;
+  }
+
+  StagedFile* staged() override { return replacement_ ? &replacement_->staged() : nullptr; }
+  void commit() override {
+    if (replacement_) { replacement_->commit(); }
+  }
+
+ private:
+  Rekeying& open(const FindIdentities& finder) {
+    return *advising(Reason::not_mdpc, ". If a ciphertext lies further on in it, give that a file of its own",
+                     [&] { return &rekeying_.emplace(engine_, input_.value(), finder, recipients_, mode_); });
+  }
+
+  const Engine& engine_;
+  Keyring& keyring_;
+  std::string path_;
+  RekeyMode mode_;
+  std::span<Recipient* const> recipients_;
+  Approve approve_;
+  std::optional<OriginalFile> input_;
+  std::optional<Rekeying> rekeying_;
+  std::optional<Replacement> replacement_;
+};
 
 class RekeyCommand final : public Command {
  public:
@@ -53,45 +109,41 @@ class RekeyCommand final : public Command {
     Keyring keyring = open_keyring(session, keys_, BoardUse::whole_run);
     Audiences audiences{session, recipients_, allow_insecure_, force_};
     std::ranges::for_each(paths_, refuse_key_as_operand);
-    const EncryptedFiles files{paths_};
-    for (const std::string& path : files.paths().empty() ? paths_ : files.paths()) { audiences.of(path); }
-
-    std::unique_ptr<Output> listing;
-    if (dry_run_) {
-      for (const std::string& path : files.paths()) { session.will_read(path, "an input"); }
-      listing = session.open_output("-", Content::listing);
+    const EncryptedFiles files{session, paths_, EncryptedFiles::Use::change};
+    const FileList& list = files.list();
+    for (std::size_t index = 0; index < list.size(); ++index) {
+      const ListedFile file = list[index];
+      if (list.files() == 0 ? file.was_named() : !file.is_directory) { audiences.of(file.path); }
+      if (dry_run_ && file.was_named()) { session.will_read(file.path, "an input"); }
     }
 
-    const int status = for_each_file(files.paths(), [&](const std::string& path, Progress& progress) {
-      OriginalFile input{path};
-      audiences.refuse_nearer_list(path);
-      Audience& audience = audiences.of(path);
-      progress.watch(input.file());
-      Rekeying rekeying =
-          advising(Reason::not_mdpc, ". If a ciphertext lies further on in it, give that a file of its own",
-                   [&] { return Rekeying{engine, input, keyring.finder(), audience.recipients.all(), mode}; });
-      // An -f that was given for a skipped key was not meant for this, so the warning stays.
-      if (!add_ && (!force_ || audience.has_skipped_keys)) {
-        audience.guard.check(input.name(), rekeying.opener(), !dry_run_ && !force_);
-      }
-      warn_of_mode_for_list(rekeying);
-      if (listing) {
-        clear_status();
-        listing->write(bytes_of(input.name() + ": would " + describe(rekeying) + "\n"));
-        return 0;
-      }
-      report_detail(input.name() + ": " + describe(rekeying));
-      Replacement replacement{input, input.status().permissions(), report_problem};
-      replacement.keep_attributes();
-      rekeying.write(replacement);
-      replacement.commit();
-      return 0;
+    if (dry_run_) { listing_.emplace(session); }
+    const int status = FileQueue{list, engine.threads}.run([&](const ListedFile& file) {
+      auto task = std::make_unique<RekeyTask>(engine, keyring, file.path, mode);
+      audiences.refuse_nearer_list(file.path);
+      Audience& audience = audiences.of(file.path);
+      task->aim(audience.recipients.all(), std::bind_front(&RekeyCommand::approve, this, std::ref(audience)));
+      return task;
     });
-    if (listing) { listing->commit(); }
-    return std::max(status, files.status());
+    if (listing_) { listing_->finish(); }
+    return status;
   }
 
  private:
+  bool approve(Audience& audience, const std::string& name, const Rekeying& rekeying) {
+    // An -f that was given for a skipped key was not meant for this, so the warning stays.
+    if (!add_ && (!force_ || audience.has_skipped_keys)) {
+      audience.guard.check(name, rekeying.opener(), !dry_run_ && !force_);
+    }
+    warn_of_mode_for_list(rekeying);
+    if (listing_) {
+      listing_->add(name + ": would " + describe(rekeying) + "\n");
+    } else {
+      report_detail(name + ": " + describe(rekeying));
+    }
+    return !listing_;
+  }
+
   /// With a list, nobody has spelt out who comes and who goes, so the wrong mode is an easy mistake.
   void warn_of_mode_for_list(const Rekeying& rekeying) {
     if (!recipients_.empty() || has_warned_) { return; }
@@ -122,6 +174,7 @@ class RekeyCommand final : public Command {
   bool force_ = false;
   std::optional<unsigned> jobs_;
   std::vector<std::string> paths_;
+  std::optional<Listing> listing_;
   bool has_warned_ = false;
 };
 

@@ -1,8 +1,9 @@
 #include "cli/edit/reviser.hpp"
 
-#include "cli/inputs_to_outputs.hpp"
+#include "cli/files/file_list.hpp"
 #include "host/child.hpp"
 #include "host/files/memory_files.hpp"
+#include "host/machine.hpp"
 #include "host/streams/memory_stream.hpp"
 #include "host/text.hpp"
 

@@ -1,5 +1,7 @@
 #include "host/files/files_in_use.hpp"
 
+#include <set>
+
 namespace mdpc::internal {
 namespace {
 
@@ -19,11 +21,18 @@ void FilesInUse::will_read(const std::string& path, const char* role) {
     }
     standard_input_role_ = role;
   }
-  if (status) { files_.emplace_back(PlacedFile{path == "-" ? "/proc/self/fd/0" : path, *status}, role); }
+  if (!status) { return; }
+  files_.emplace_back(PlacedFile{path == "-" ? "/proc/self/fd/0" : path, *status}, role);
+  for (const std::size_t hash : files_.back().first.hashes()) { by_hash_.emplace(hash, files_.size() - 1); }
 }
 
 void FilesInUse::refuse_as_output(const PlacedFile& output, const std::string& name) const {
-  for (const auto& [file, role] : files_) {
+  std::set<std::size_t> suspects;
+  for (const std::size_t hash : output.hashes()) {
+    for (auto [at, end] = by_hash_.equal_range(hash); at != end; ++at) { suspects.insert(at->second); }
+  }
+  for (const std::size_t index : suspects) {
+    const auto& [file, role] = files_[index];
     if (output.is_view_of(file)) {
       throw Error{Reason::io, fmt::format("it is also {}, and is never overwritten; write elsewhere", role), name};
     }

@@ -1,7 +1,8 @@
 // The files that a run reads, and so must not write.
 #pragma once
 
-#include <vector>
+#include <deque>
+#include <unordered_map>
 
 #include "host/files/second_mount.hpp"
 
@@ -19,7 +20,8 @@ class FilesInUse {
   bool has_standard_input() const { return standard_input_role_ != nullptr; }
 
  private:
-  std::vector<std::pair<PlacedFile, const char*>> files_;
+  std::deque<std::pair<PlacedFile, const char*>> files_;
+  std::unordered_multimap<std::size_t, std::size_t> by_hash_;  ///< Indices into `files_`.
   const char* standard_input_role_ = nullptr;
 };
 

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/ioctl.h>
+#include <sys/mount.h>
 
 #include "host/files/transfer.hpp"
 #include "host/text.hpp"
@@ -22,6 +24,16 @@ Descriptor open_input(const std::string& path) {
 std::string input_name(const std::string& path) {
   if (path.empty()) { return "''"; }
   return path == "-" ? "standard input" : printable(path);
+}
+
+Descriptor open_plain_file(const std::string& path) {
+  Descriptor file = open_at(AT_FDCWD, path.c_str(), O_RDONLY | O_NOCTTY | O_NOFOLLOW | O_NONBLOCK);
+  const int code = errno;
+  if (!file.is_open() && code != ELOOP) { throw system_failure(input_name(path), "open", code); }
+  if (!status_of(file.get()).value_or(FileStatus{}).is_regular()) {
+    throw Error{Reason::changed_meanwhile, "it is no longer a plain file", input_name(path)};
+  }
+  return file;
 }
 
 InputFile::InputFile(const std::string& path) : InputFile{open_input(path), input_name(path)} {}
@@ -101,9 +113,18 @@ std::size_t InputFile::read_scattered(std::span<const Bytes> parts) {
 }
 
 std::optional<std::uint64_t> InputFile::bytes_left() {
-  const off_t position = status_.is_regular() ? lseek(file_.get(), 0, SEEK_CUR) : -1;
-  if (position < 0 || position > status_.st_size) { return std::nullopt; }
-  return status_.st_size - position;
+  std::uint64_t size = status_.size();
+  if (!status_.is_regular() && !(status_.is_block_device() && ioctl(file_.get(), BLKGETSIZE64, &size) == 0)) {
+    return std::nullopt;
+  }
+  const off_t position = lseek(file_.get(), 0, SEEK_CUR);
+  if (position < 0 || std::cmp_greater(position, size)) { return std::nullopt; }
+  return size - static_cast<std::uint64_t>(position);
+}
+
+void InputFile::rewind() {
+  if (lseek(file_.get(), 0, SEEK_SET) != 0) { throw system_failure(name_, "read"); }
+  bytes_taken_ = 0;
 }
 
 void InputFile::jump(std::uint64_t count) {

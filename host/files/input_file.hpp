@@ -12,6 +12,9 @@ namespace mdpc::internal {
 /// How errors name a path that a user gave, where "-" is standard input.
 std::string input_name(const std::string& path);
 
+/// For a name that was a plain file a moment ago. It follows no link, and waits for no FIFO, that has taken its place.
+Descriptor open_plain_file(const std::string& path);
+
 class InputFile final : public Source {
  public:
   /// Opens `path`, or takes standard input for "-". Refuses a directory.
@@ -32,6 +35,9 @@ class InputFile final : public Source {
   /// From now on, `change` tells whether a plain file has been written to: it "shrank", "grew" or "changed".
   void watch_for_changes();
   std::optional<std::string_view> change() const;
+
+  /// For a plain file that was opened by its name.
+  void rewind();
 
   /// Has `observer` told of the bytes that are read or jumped over.
   void observe(std::function<void(std::uint64_t)> observer) { observer_ = std::move(observer); }

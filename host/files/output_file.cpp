@@ -58,11 +58,17 @@ bool Destination::appends() const {
          ((fcntl(*descriptor, F_GETFL) & O_APPEND) != 0 || lseek(*descriptor, 0, SEEK_CUR) == existing->st_size);
 }
 
-std::filesystem::path Destination::place() const {
-  if (descriptor || (existing && !existing->is_regular())) { return {}; }
-  std::error_code error;
-  const std::filesystem::path real = std::filesystem::weakly_canonical(absolute_path(path), error);
-  return error ? absolute_path(path).lexically_normal() : real;
+const std::filesystem::path& Destination::place() const {
+  if (!place_) { place_ = descriptor || (existing && !existing->is_regular()) ? "" : future_real_path(path); }
+  return *place_;
+}
+
+void change_mode(const Destination& file, mode_t mode) {
+  if (!has_steady_times(file.path)) { return; }
+  const Descriptor opened = open_at(AT_FDCWD, file.path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  if (status_of(opened.get()).value_or(FileStatus{}).shares_contents(file.existing.value_or(FileStatus{}))) {
+    fchmod(opened.get(), mode);
+  }
 }
 
 OutputFile::OutputFile(const Destination& to, Readers readers, bool replace) : name_{to.name}, place_{to.place()} {

@@ -17,14 +17,20 @@ struct Destination {
   bool appends() const;
 
   /// The absolute path, without links, that a file written to it will have. Empty if it would be written in place.
-  std::filesystem::path place() const;
+  const std::filesystem::path& place() const;
 
   std::string given_path;
   std::string name;  ///< For messages.
   std::filesystem::path path;
   std::optional<int> descriptor;
   std::optional<FileStatus> existing;
+
+ private:
+  mutable std::optional<std::filesystem::path> place_;  ///< Finding it takes a system call for each part of the path.
 };
+
+/// Gives an existing output another mode, if its file system keeps modes and lets us.
+void change_mode(const Destination& file, mode_t mode);
 
 /// Standard output, a device or a FIFO is written in place. Any other output is a StagedFile.
 class OutputFile final : public Sink {
@@ -48,6 +54,9 @@ class OutputFile final : public Sink {
 
   void write(ByteView bytes) override { write_gathered({&bytes, 1}); }
   void write_gathered(std::span<const ByteView> parts) override;
+
+  /// Null if it is written in place.
+  StagedFile* staged() { return staged_ ? &*staged_ : nullptr; }
 
   /// See StagedFile. Only after `commit` returns is the output known to be good.
   void prepare();

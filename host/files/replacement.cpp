@@ -50,8 +50,9 @@ void Replacement::commit() {
     throw Error{Reason::changed_meanwhile, "another program changed it meanwhile, so it was left alone",
                 original_.name()};
   }
+  const bool has_other_links = status_of(original_.place()).value_or(FileStatus{}).st_nlink > 1;
   staged_.commit();
-  if (original_.status().st_nlink > 1) { warn("its other hard links still have the old contents"); }
+  if (has_other_links) { warn("its other hard links still have the old contents"); }
 }
 
 }  // namespace mdpc::internal

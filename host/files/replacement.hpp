@@ -19,6 +19,8 @@ class Replacement final : public Sink {
 
   bool others_can_read() const { return staged_.others_can_read(); }
 
+  StagedFile& staged() { return staged_; }
+
   void write(ByteView bytes) override;
 
   /// Refuses if the original, which must have been read to its end, has changed since.

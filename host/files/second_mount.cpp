@@ -28,12 +28,6 @@ std::optional<bool> shows_through(const std::filesystem::path& written, const st
   return file_exists(other / probe.get());
 }
 
-/// A file system that ignores case answers to many names for a file, but lists only one.
-bool lists_both(const std::filesystem::path& directory, const std::string& a, const std::string& b) {
-  const DirectoryListing listing = list_directory(directory);
-  return listing.failure || (listing.entries.contains(directory / a) && listing.entries.contains(directory / b));
-}
-
 }  // namespace
 
 PlacedFile::PlacedFile(const std::filesystem::path& path, const FileStatus& status) : status_{status} {
@@ -41,6 +35,11 @@ PlacedFile::PlacedFile(const std::filesystem::path& path, const FileStatus& stat
   if (!real) { return; }
   path_ = *real;
   name_hash_ = std::hash<std::string>{}(case_folded(real->filename()));
+}
+
+std::array<std::size_t, 2> PlacedFile::hashes() const {
+  const auto number = static_cast<std::size_t>(status_.is_block_device() ? status_.st_rdev : status_.st_ino);
+  return {number, path_.empty() ? number : name_hash_};
 }
 
 bool PlacedFile::is_view_of(const PlacedFile& other) const {
@@ -52,7 +51,8 @@ bool PlacedFile::is_view_of(const PlacedFile& other) const {
   const std::filesystem::path read = other.path_;
   const std::filesystem::path directory = written.parent_path();
   if (written.filename() != read.filename() &&
-      (!file_exists(directory / read.filename()) || lists_both(directory, written.filename(), read.filename()))) {
+      (!file_exists(directory / read.filename()) ||
+       lists_both(directory, written.filename().native(), read.filename().native()))) {
     return false;
   }
   return shows_through(directory, read.parent_path()).value_or(status_.st_ino == other.status_.st_ino);

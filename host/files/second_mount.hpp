@@ -1,6 +1,8 @@
 // One file can have two device and inode numbers: through bindfs or an overlay, or by letter case on FAT.
 #pragma once
 
+#include <array>
+
 #include "host/files/status.hpp"
 
 namespace mdpc::internal {
@@ -13,6 +15,9 @@ class PlacedFile {
   /// Whether writing to this file would change the other. If their numbers differ but they look alike, it tells a copy
   /// from the file itself by a temporary name that it makes beside this one. docs/safety.md says what that misses.
   bool is_view_of(const PlacedFile& other) const;
+
+  /// Two files of which one is a view of the other have one of these in common.
+  std::array<std::size_t, 2> hashes() const;
 
  private:
   FileStatus status_;

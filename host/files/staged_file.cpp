@@ -24,11 +24,6 @@ int renameat2(int from_directory, const char* from, int to_directory, const char
 constexpr unsigned no_replace = RENAME_NOREPLACE;
 #endif
 
-/// Some file systems cannot sync, and say so. Nothing more can be done on those.
-bool sync(int fd) {
-  return uninterrupted([&] { return fsync(fd); }) == 0 || errno == EINVAL || errno == ENOTSUP;
-}
-
 /// A directory takes only shared locks. So each writer takes one on a byte that stands for the name, and gives it up
 /// again if another has one too. flock would wait for ever under `flock DIR mdpc ...`. True also if there are no locks.
 bool try_claim(int directory, const std::string& file_name) {
@@ -46,6 +41,10 @@ bool try_claim(int directory, const std::string& file_name) {
 }
 
 }  // namespace
+
+bool sync_to_disk(int fd) {
+  return uninterrupted([&] { return fsync(fd); }) == 0 || errno == EINVAL || errno == ENOTSUP;
+}
 
 Error already_exists(const std::string& name) { return {Reason::already_exists, "it already exists", name}; }
 
@@ -72,6 +71,13 @@ bool StagedFile::link_unnamed(const char* file_name) const {
              [&] { return linkat(AT_FDCWD, source.c_str(), directory_.get(), file_name, AT_SYMLINK_FOLLOW); }) == 0;
 }
 
+bool StagedFile::stamp(mode_t mode, const FileStatus& model) {
+  mode_ = mode;
+  if (!replace_ && !temporary_.exists()) { fchmod(fd(), mode); }  // It will never have a temporary name.
+  const std::array<timespec, 2> times{{{0, UTIME_OMIT}, model.st_mtim}};
+  return futimens(fd(), times.data()) == 0;
+}
+
 void StagedFile::wrote(std::size_t bytes) {
   unflushed_bytes_ += bytes;
   if (unflushed_bytes_ >= std::size_t{16} << 20) {
@@ -82,7 +88,8 @@ void StagedFile::wrote(std::size_t bytes) {
 
 void StagedFile::prepare() {
   if (prepared_) { return; }
-  if (!sync(fd())) { throw system_failure(name_, "write"); }
+  if (shared_sync_error_.value_or(0) != 0) { throw system_failure(name_, "write", shared_sync_error_.value_or(0)); }
+  if (!shared_sync_error_ && !sync_to_disk(fd())) { throw system_failure(name_, "write"); }
   // Only a rename replaces a file atomically, and that takes a name to start from.
   if (replace_ && !temporary_.exists() &&
       !temporary_.create(file_name_, [&](const char* name) { return link_unnamed(name); })) {
@@ -96,14 +103,17 @@ void StagedFile::prepare() {
   prepared_ = true;
 }
 
+/// A directory that may be written but not read stays closed: it can be neither locked nor synced.
+bool StagedFile::open_readable_directory() {
+  readable_directory_ = open_at(directory_.get(), ".", O_RDONLY | O_DIRECTORY);
+  return readable_directory_.is_open() || errno == EACCES;
+}
+
 void StagedFile::claim_name() {
   using namespace std::chrono_literals;
   if (readable_directory_.is_open()) { return; }
-  readable_directory_ = open_at(directory_.get(), ".", O_RDONLY | O_DIRECTORY);
-  if (!readable_directory_.is_open()) {
-    if (errno == EACCES) { return; }  // A directory that may be written but not read can be neither locked nor synced.
-    throw system_failure(name_, "create");
-  }
+  if (!open_readable_directory()) { throw system_failure(name_, "create"); }
+  if (!readable_directory_.is_open()) { return; }
   const auto deadline = std::chrono::steady_clock::now() + 10s;
   while (!try_claim(readable_directory_.get(), file_name_)) {
     if (std::chrono::steady_clock::now() > deadline) {
@@ -154,14 +164,28 @@ void StagedFile::set_mode() const {
 void StagedFile::commit() {
   prepare();
   claim_name();
+  if (replace_ && shared_sync_error_) {
+    replaced_ = open_at(directory_.get(), file_name_.c_str(), O_PATH | O_NOFOLLOW);
+  }
   if (!move_in()) { throw errno == EEXIST ? already_exists(name_) : system_failure(name_, "create"); }
   moved_in_ = true;
   temporary_.release();
   set_mode();
-  if ((readable_directory_.is_open() && !sync(readable_directory_.get())) || (file_.is_open() && !file_.close())) {
-    throw Error{Reason::io,
-                "it is complete, but may not survive a power cut: " + std::generic_category().message(errno), name_};
-  }
+  const Descriptor claim = std::move(readable_directory_);
+  if (!shared_sync_error_ && claim.is_open() && !sync_to_disk(claim.get())) { throw unsettled(); }
+  if (file_.is_open() && !file_.close()) { throw unsettled(); }
+}
+
+void StagedFile::settle() {
+  if (!shared_sync_error_ || name_is_synced_) { return; }
+  if (!open_readable_directory()) { throw unsettled(); }
+  const Descriptor directory = std::move(readable_directory_);
+  if (directory.is_open() && !sync_to_disk(directory.get())) { throw unsettled(); }
+}
+
+Error StagedFile::unsettled() const {
+  return {Reason::io, "it is complete, but may not survive a power cut: " + std::generic_category().message(errno),
+          name_};
 }
 
 }  // namespace mdpc::internal

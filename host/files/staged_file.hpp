@@ -23,22 +23,36 @@ class StagedFile {
   /// For a file that has not got the owner or the group that its mode was meant for.
   void drop_set_id_bits() { mode_ &= ~mode_t{S_ISUID | S_ISGID}; }
 
+  /// Gives the file another mode, and the modification time of `model`, once it has been written. False if its file
+  /// system refuses the time.
+  [[nodiscard]] bool stamp(mode_t mode, const FileStatus& model);
+
+  bool has_temporary_name() const { return temporary_.exists(); }
+
   /// Tells of written bytes, so that the disk can start on them while more are made.
   void wrote(std::size_t bytes);
 
   /// Does all that needs time or space. After this a commit is one change to the directory.
   void prepare();
 
-  /// From now until this object is gone, no other mdpc commits a file of this name. It waits for one that is doing so.
-  /// `commit` calls it; call it earlier to decide on the file that is there.
+  /// From now until it has been committed or is gone, no other mdpc commits a file of this name. It waits for one that
+  /// is doing so. `commit` calls it; call it earlier to decide on the file that is there.
   void claim_name();
 
   void commit();
+
+  /// After a SharedSync, a commit leaves it to this to see that the name is on the disk. Otherwise it does nothing.
+  void settle();
 
   /// The file has its name. That can be so although `commit` has thrown, for want of a sync.
   bool has_moved_in() const { return moved_in_; }
 
  private:
+  friend class SharedSync;
+
+  void shared_sync_ended(int error) { shared_sync_error_ = error; }
+  bool open_readable_directory();
+  Error unsettled() const;
   bool link_unnamed(const char* file_name) const;
   bool move_in();
   void set_mode() const;
@@ -50,12 +64,18 @@ class StagedFile {
   Descriptor directory_;
   Descriptor readable_directory_;  ///< Holds the claim.
   Descriptor file_;
+  Descriptor replaced_;  ///< After a SharedSync, this keeps the old file until the new name is on the disk.
   TemporaryName temporary_{directory_, file_};
   FileStatus written_{};  ///< Once it has been closed.
   std::size_t unflushed_bytes_ = 0;
+  std::optional<int> shared_sync_error_;  ///< Nothing if it had no part in one, and 0 if all went well.
+  bool name_is_synced_ = false;
   bool prepared_ = false;
   bool moved_in_ = false;
 };
+
+/// fsync. Some file systems cannot sync, and say so. That counts as done, since nothing more can be done on those.
+bool sync_to_disk(int fd);
 
 /// The error for an output whose name is taken.
 Error already_exists(const std::string& name);

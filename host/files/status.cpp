@@ -1,7 +1,10 @@
 #include "host/files/status.hpp"
 
+#include <dirent.h>
 #include <linux/magic.h>
 #include <sys/vfs.h>
+
+#include <memory>
 
 #include "host/files/input_file.hpp"
 
@@ -76,6 +79,13 @@ std::optional<std::filesystem::path> real_path(const std::filesystem::path& path
   return error ? std::nullopt : std::optional{std::move(real)};
 }
 
+std::filesystem::path future_real_path(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::path real = std::filesystem::weakly_canonical(absolute_path(path), error);
+  if (error) { real = absolute_path(path).lexically_normal(); }
+  return real.has_filename() ? real : real.parent_path();
+}
+
 std::filesystem::path absolute_path(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::path whole = std::filesystem::absolute(path, error);
@@ -87,20 +97,33 @@ std::filesystem::path from_working_directory(const std::filesystem::path& path) 
   return path.lexically_relative(absolute_path(".").lexically_normal());
 }
 
-DirectoryListing list_directory(const std::filesystem::path& directory) {
-  DirectoryListing listing;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry{directory, error};
-       !error && entry != std::filesystem::directory_iterator{}; entry.increment(error)) {
-    listing.entries.insert(entry->path());
+std::optional<Error> for_each_name_in(const std::string& directory,
+                                      const std::function<void(std::string_view)>& visit) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream{opendir(directory.c_str()), closedir};
+  while (stream) {
+    errno = 0;
+    const dirent* const entry = readdir(stream.get());
+    if (entry == nullptr) { break; }
+    const std::string_view name = std::data(entry->d_name);
+    if (name != "." && name != "..") { visit(name); }
   }
-  if (error) { listing.failure = system_failure(input_name(directory), "read", error.value()); }
-  return listing;
+  const int code = errno;
+  return code == 0 ? std::nullopt : std::optional{system_failure(input_name(directory), "read", code)};
+}
+
+bool lists_both(const std::string& directory, std::string_view a, std::string_view b) {
+  int found = 0;
+  const auto count = [&](std::string_view name) { found += name == a || name == b ? 1 : 0; };
+  return for_each_name_in(directory, count).has_value() || found == 2;
 }
 
 bool is_input_redirected() {
   const std::optional<FileStatus> status = status_of(STDIN_FILENO);
   return status && !S_ISCHR(status->st_mode);
+}
+
+bool is_standard_output(const FileStatus& file) {
+  return file.shares_contents(status_of(STDOUT_FILENO).value_or(FileStatus{}));
 }
 
 bool is_between_pipes() {

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include <filesystem>
+#include <functional>
 #include <optional>
-#include <set>
 
 #include "host/error.hpp"
 
@@ -56,21 +56,26 @@ bool is_in_memory(const std::filesystem::path& path);  ///< On tmpfs or ramfs.
 /// The absolute path without links. Nothing, with errno set, if there is none.
 std::optional<std::filesystem::path> real_path(const std::filesystem::path& path);
 
+/// The same as far as the path exists, with the rest as it is.
+std::filesystem::path future_real_path(const std::filesystem::path& path);
+
 /// The absolute path, with its links as they are.
 std::filesystem::path absolute_path(const std::filesystem::path& path);
 
 /// The way to an absolute path from the working directory, which may be open where the way from the root is not.
 std::filesystem::path from_working_directory(const std::filesystem::path& path);
 
-struct DirectoryListing {
-  std::set<std::filesystem::path> entries;
-  std::optional<Error> failure;  ///< Why there may be more.
-};
+/// In no order. Returns the reason why there may be more names, if there is one.
+std::optional<Error> for_each_name_in(const std::string& directory, const std::function<void(std::string_view)>& visit);
 
-DirectoryListing list_directory(const std::filesystem::path& directory);
+/// A file system that ignores case answers to many names for a file, but lists only one.
+bool lists_both(const std::string& directory, std::string_view a, std::string_view b);
 
 /// Whether standard input is a pipe, a socket or a file, rather than a terminal or /dev/null.
 bool is_input_redirected();
+
+/// Whether what is written to standard output goes into this file.
+bool is_standard_output(const FileStatus& file);
 
 /// Whether standard input and standard output are both pipes.
 bool is_between_pipes();

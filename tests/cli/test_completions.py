@@ -145,6 +145,9 @@ def test_values(name, monkeypatch):
         assert shell.offers("mdpc encrypt -r k") == {"keys", "kim.pub"}
         for line in ("mdpc decrypt -i k", "mdpc pubkey k", "mdpc passwd k"):
             assert shell.offers(line) == {"keys", "kim"}
+        os.mkdir("kin")
+        assert shell.offers("mdpc decrypt --output-dir k") == {"keys", "kin"}
+        os.rmdir("kin")
         assert shell.offers("mdpc unlock --for ") == {"30s", "15m", "1h", "8h"}
         assert shell.offers("mdpc board erase --slot ") == set("01234567")
         assert not {"kim", "team"} & (shell.offers("mdpc decrypt --range ") | shell.offers("mdpc suites "))

@@ -1,0 +1,56 @@
+// Whom `encrypt` encrypts each output to, and the encrypting itself.
+#pragma once
+
+#include "cli/files/inputs_to_outputs.hpp"
+#include "cli/folder_lists.hpp"
+#include "keyring/passphrases.hpp"
+#include "keyring/recipients.hpp"
+
+namespace mdpc::internal::cli {
+
+struct RecipientChoice {
+  std::vector<std::string> keys;  ///< Of -r.
+  bool allow_insecure = false;
+  bool passphrase = false;
+  std::optional<std::string> passphrase_file;
+  BoardChoice board;
+
+  bool wants_passphrase() const { return passphrase || passphrase_file; }
+  bool names_any() const { return !keys.empty() || wants_passphrase() || board.slot; }
+};
+
+class Encrypter final : public Converter {
+ public:
+  Encrypter(Session& session, const RecipientChoice& choice, Form form, const FileOptions& options);
+
+  /// Settles all recipients, so that nothing is written before that. Only the passphrase for a single file waits until
+  /// the input and the output are known to be good.
+  void settle_recipients(InputsToOutputs& files);
+
+  Content content() const override { return form_.armored ? Content::armored_ciphertext : Content::binary_ciphertext; }
+  Convert prepare(const Destination& to) override;
+  Convert prepare_for_thread(const Destination& to) override { return choice_.board.port ? Convert{} : prepare(to); }
+  bool has_right_size(const Destination& to, const ListedFile& file, const FileStatus& status) override;
+
+ private:
+  using List = const KeyFile<PublicKey>*;
+
+  List list_for(const Destination& to) { return choice_.names_any() ? nullptr : lists_.for_file(to); }
+  std::span<Recipient* const> audience_of(List list);
+  Recipients key_recipients(List list);
+  void use_passphrase(std::unique_ptr<Passphrase> passphrase);
+  bool take_passphrase_of(const Destination& earlier);
+
+  Session& session_;
+  const RecipientChoice& choice_;
+  Form form_;
+  const FileOptions& options_;
+  Passphrases passphrases_;
+  BoardConnection connection_;
+  FolderLists lists_;
+  std::map<List, Recipients> audiences_;  ///< Of the outputs under each list, and under null of all others.
+  Passphrase* passphrase_ = nullptr;      ///< One of those.
+  bool shares_passphrase_ = false;
+};
+
+}  // namespace mdpc::internal::cli

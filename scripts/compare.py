@@ -8,25 +8,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
+from compare_folders import compare_folder_memory, compare_folders
+from comparing import Tool, print_table, shell
+
 GIB = 1 << 30
-
-
-@dataclass
-class Tool:
-    """Shell commands that read standard input and write standard output."""
-
-    name: str
-    encrypt: str
-    decrypt: str
-    armor: str = "-a"
-    one_thread: str = ""
-
-
-def shell(command: str) -> str:
-    return subprocess.run(["bash", "-o", "pipefail", "-ec", command], check=True, capture_output=True, text=True).stdout
 
 
 def version_of(name: str) -> str:
@@ -63,11 +50,6 @@ def least_seconds(jobs: list[tuple[list[str], str]], rounds: int) -> list[float]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
             least[i] = min(least[i], time.perf_counter() - start)
     return least
-
-
-def print_table(rows: list[list[str]]) -> None:
-    rows.insert(1, ["---"] + ["--:"] * (len(rows[0]) - 1))
-    print("\n".join("| " + " | ".join(row) + " |" for row in rows), end="\n\n", flush=True)
 
 
 def compare_files(tools: list[Tool], size: int, rounds: int) -> None:
@@ -148,8 +130,9 @@ def compare_bike(rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bytes", type=int, default=GIB, help="the size of the large file")
+    parser.add_argument("--files", type=int, default=10_000, help="how many files the folder has")
     parser.add_argument("--rounds", type=int, default=5, help="how often each command runs")
-    parser.add_argument("--only", choices=["files", "memory", "agent", "bike"])
+    parser.add_argument("--only", choices=["files", "memory", "folders", "folder-memory", "agent", "bike"])
     arguments = parser.parse_args()
     print(shell("mdpc bench kem -s mdpc-80").splitlines()[0] + ". In brackets: mdpc's speed over the peer's.\n")
     with tempfile.TemporaryDirectory() as directory:
@@ -160,6 +143,10 @@ def main() -> None:
                 compare_files(tools, arguments.bytes, arguments.rounds)
             if arguments.only in (None, "memory"):
                 compare_memory(tools[0], arguments.bytes)
+            if arguments.only in (None, "folders"):
+                compare_folders(tools, arguments.files, arguments.rounds)
+            if arguments.only in (None, "folder-memory"):
+                compare_folder_memory(20 * arguments.files)
             if arguments.only in (None, "agent"):
                 compare_agent(arguments.bytes, arguments.rounds)
             if arguments.only in (None, "bike") and shutil.which("liboqs-bike"):

@@ -41,4 +41,7 @@ struct Opened {
 /// its piece at the start. Any other is zeroed.
 void open_segments(const Kernels& kernels, ByteView key, const SegmentRun& run, std::span<Opened> results);
 
+/// The same, but a segment that is not intact is left as it came, so that its bytes can be searched.
+void open_or_keep_segments(const Kernels& kernels, ByteView key, const SegmentRun& run, std::span<Opened> results);
+
 }  // namespace mdpc::internal

@@ -46,11 +46,14 @@ void check_run(Seeded& random, std::size_t key_bytes, std::size_t count, std::si
     const std::size_t victim = random.below(count + 1);  // Or none.
     if (victim < count) { run.segment(victim)[random.below(size)] ^= 0x10; }
     std::vector<Opened> results(count);
-    open_segments(kernels, key, run, results);
+    const bool keeps = random.below(2) == 0;
+    PublicBytes left(size);
+    if (keeps && victim < count) { std::ranges::copy(run.segment(victim), left.begin()); }
+    (keeps ? open_or_keep_segments : open_segments)(kernels, key, run, results);
     for (std::size_t i = 0; i < count; ++i) {
       if (i == victim) {
         REQUIRE(results[i].verdict == Verdict::wrong_tag);
-        REQUIRE(same(run.segment(i), PublicBytes(size)));
+        REQUIRE(same(run.segment(i), left));
       } else {
         REQUIRE(results[i].verdict == Verdict::intact);
         REQUIRE(same(run.text(i).first(results[i].piece_bytes), before.text(i).first(piece_bytes)));
@@ -73,14 +76,17 @@ TEST_CASE("every lane count and tail matches OpenSSL, and damage stays in its la
   }
 }
 
-TEST_CASE("wrong padding under a right tag is refused and wiped", "[segments]") {
+TEST_CASE("wrong padding under a right tag is refused, and kept or wiped", "[segments]") {
   const PublicBytes key = Seeded{10}.bytes(64);
   PublicBytes uneven(32, 4);
   uneven[28] = 5;
   const PublicBytes too_long = padded(PublicBytes(full_piece_bytes + 1));
   for (const PublicBytes& text : {PublicBytes(16, 0), PublicBytes(32, 17), PublicBytes(16, 255), uneven, too_long}) {
     PublicBytes segment = reference_segment(key, 0, text, PublicBytes(16, 7));
+    const PublicBytes sealed = segment;
     Opened opened{};
+    open_or_keep_segments(fastest(), key, {Context::payload, 0, segment.size(), segment}, {&opened, 1});
+    REQUIRE((opened.verdict == Verdict::wrong_padding && segment == sealed));
     open_segments(fastest(), key, {Context::payload, 0, segment.size(), segment}, {&opened, 1});
     REQUIRE(opened.verdict == Verdict::wrong_padding);
     REQUIRE(std::ranges::max(segment) == 0);

@@ -96,6 +96,20 @@ void hmac_sha512(ByteView key, Bytes tag, Parts message) {
   mac("HMAC", OSSL_MAC_PARAM_DIGEST, "SHA512", key, tag, message);
 }
 
+AesDecryptor::AesDecryptor(ByteView key) : state_{EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free} {
+  const char* const name = key.size() == 16 ? "AES-128-ECB" : "AES-256-ECB";
+  const Owned<EVP_CIPHER> cipher{EVP_CIPHER_fetch(nullptr, name, nullptr), EVP_CIPHER_free};
+  require(cipher && state_ && EVP_DecryptInit_ex2(state_.get(), cipher.get(), key.data(), nullptr, nullptr) == 1 &&
+              EVP_CIPHER_CTX_set_padding(state_.get(), 0) == 1,
+          name);
+}
+
+void AesDecryptor::decrypt(Bytes blocks) {
+  int written = 0;
+  require(EVP_DecryptUpdate(state_.get(), blocks.data(), &written, blocks.data(), static_cast<int>(blocks.size())) == 1,
+          "AES");
+}
+
 void start_openssl_leanly(void (*out_of_memory)()) {
   static const auto give_up = out_of_memory;
   static constexpr auto resize = [](void* old, std::size_t bytes, const char* /*file*/, int /*line*/) {

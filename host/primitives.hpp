@@ -1,7 +1,11 @@
 // What the host's platform offers beyond core's needs. Its functions throw std::runtime_error if a library fails.
 #pragma once
 
+#include <memory>
+
 #include "core/platform/platform.hpp"
+
+struct evp_cipher_ctx_st;
 
 namespace mdpc::internal::platform {
 
@@ -21,5 +25,18 @@ void random_secret(Bytes out);
 
 /// Fills `tag` with the first bytes of HMAC-SHA-512.
 void hmac_sha512(ByteView key, Bytes tag, Parts message);
+
+/// AES's inverse on single blocks, for work that calls it too often to expand the key each time. For one thread.
+class AesDecryptor {
+ public:
+  /// The key has 16 or 32 bytes.
+  explicit AesDecryptor(ByteView key);
+
+  /// Each block by itself, in place.
+  void decrypt(Bytes blocks);
+
+ private:
+  std::unique_ptr<evp_cipher_ctx_st, void (*)(evp_cipher_ctx_st*)> state_;
+};
 
 }  // namespace mdpc::internal::platform

@@ -1,4 +1,4 @@
-// A source whose next bytes can be looked at before they are read.
+// A source whose next bytes can be looked at before they are read, or read twice.
 #pragma once
 
 #include "host/streams/memory_stream.hpp"
@@ -25,9 +25,28 @@ class Lookahead final : public Source {
   /// Drops bytes that `peek` has shown.
   void skip(std::size_t count) { ahead_ = ahead_.subspan(count); }
 
-  std::size_t read(Bytes out) override { return is_transparent() ? source_.read(out) : take_front(out, ahead_); }
+  /// Keeps all that is read from here, up to `rewind` or `unmark`. Nothing may be skipped or jumped over meanwhile.
+  void mark() { since_mark_.emplace(); }
+  void unmark() { since_mark_.reset(); }
+
+  /// Goes back to the mark, which ends it, and returns how many bytes that was.
+  std::size_t rewind() {
+    SecretBytes again = std::move(since_mark_.value());
+    unmark();
+    const std::size_t count = again.size();
+    append(again, ahead_);
+    buffer_ = std::move(again);
+    ahead_ = buffer_;
+    return count;
+  }
+
+  std::size_t read(Bytes out) override {
+    const std::size_t got = is_transparent() ? source_.read(out) : take_front(out, ahead_);
+    if (since_mark_) { append(*since_mark_, out.first(got)); }
+    return got;
+  }
   std::size_t read_scattered(std::span<const Bytes> parts) override {
-    return is_transparent() ? source_.read_scattered(parts) : read(parts.front());
+    return is_transparent() && !since_mark_ ? source_.read_scattered(parts) : read(parts.front());
   }
   std::optional<std::uint64_t> bytes_left() override {
     const std::optional<std::uint64_t> left = source_.bytes_left();
@@ -49,6 +68,7 @@ class Lookahead final : public Source {
   SecretBytes buffer_;
   ByteView ahead_;
   bool ended_ = false;
+  std::optional<SecretBytes> since_mark_;
 };
 
 }  // namespace mdpc::internal

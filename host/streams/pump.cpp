@@ -44,12 +44,13 @@ std::exception_ptr failure_of(Action action) noexcept {
 
 class Pump {
  public:
-  Pump(Source& source, Sink& sink, Units units, const std::function<void(Batch&)>& work)
+  Pump(Source& source, Units units, const std::function<void(Batch&)>& work,
+       const std::function<bool(const Batch&)>& deliver)
       : source_{source},
-        sink_{sink},
         unit_bytes_{units.bytes},
         end_index_{units.end},
         work_{work},
+        deliver_{deliver},
         next_index_{units.first} {}
 
   void run(unsigned threads) {
@@ -88,10 +89,10 @@ class Pump {
 
     reading_.wait_for(ticket);
     std::exception_ptr read_failure;
-    if (!input_over_ && !failed_) {
+    if (!input_over_ && !stopped_) {
       read_failure = failure_of([&] { fill(batch, segments); });
     }
-    input_over_ = input_over_ || batch.is_last || read_failure || failed_ || next_index_ >= end_index_;
+    input_over_ = input_over_ || batch.is_last || read_failure || stopped_ || next_index_ >= end_index_;
     const bool more = !input_over_;
     reading_.pass_on();
 
@@ -101,18 +102,20 @@ class Pump {
     }
 
     writing_.wait_for(ticket);
-    if (!failure_) {
-      const std::exception_ptr write_failure = failure_of([&] { sink_.write_gathered(batch.output); });
-      for (const std::exception_ptr& failure : {read_failure, work_failure, write_failure}) {
-        if (failure) { failure_ = failure; }  // The later steps' failures lie earlier in the stream.
-      }
-      if (failure_) {
-        failed_ = true;
-        source_.interrupt();
-      }
-    }
+    if (!stopped_) { deliver(batch, work_failure ? work_failure : read_failure); }
     writing_.pass_on();
-    return more && !failed_;
+    return more && !stopped_;
+  }
+
+  /// `failure` lies just after the batch's output, so it counts only if all of that is delivered and more is wanted.
+  void deliver(const Batch& batch, const std::exception_ptr& failure) noexcept {
+    bool wants_more = false;
+    failure_ = failure_of([&] { wants_more = deliver_(batch); });
+    if (wants_more) { failure_ = failure; }
+    if (failure_ || !wants_more) {
+      stopped_ = true;
+      source_.interrupt();
+    }
   }
 
   /// Reads until the batch is full, the input ends, or it falls silent after a whole unit.
@@ -144,28 +147,36 @@ class Pump {
   }
 
   Source& source_;
-  Sink& sink_;
   std::size_t unit_bytes_;
   std::uint64_t end_index_;
   const std::function<void(Batch&)>& work_;
+  const std::function<bool(const Batch&)>& deliver_;
 
   std::atomic<std::uint64_t> next_ticket_{0};
-  std::atomic<bool> failed_{false};
+  std::atomic<bool> stopped_{false};
 
   Turns reading_;  // Guards the source and the next three.
   std::uint64_t next_index_;
   SecretBytes unfinished_unit_;
   bool input_over_ = false;
 
-  Turns writing_;  // Guards the sink and the failure.
+  Turns writing_;  // Guards the delivery and the failure.
   std::exception_ptr failure_;
 };
 
 }  // namespace
 
 void pump(Source& source, Sink& sink, Units units, unsigned threads, const std::function<void(Batch&)>& work) {
+  pump(source, units, threads, work, [&](const Batch& batch) {
+    sink.write_gathered(batch.output);
+    return true;
+  });
+}
+
+void pump(Source& source, Units units, unsigned threads, const std::function<void(Batch&)>& work,
+          const std::function<bool(const Batch&)>& deliver) {
   const DeadStackWiper wiper;
-  Pump{source, sink, units, work}.run(threads);
+  Pump{source, units, work, deliver}.run(threads);
 }
 
 }  // namespace mdpc::internal

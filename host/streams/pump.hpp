@@ -23,7 +23,8 @@ struct Batch {
   bool is_last = false;        ///< The input has ended, with a partial unit after the whole ones
   std::size_t last_bytes = 0;  ///< of this length, which may be zero.
 
-  std::vector<ByteView> output;  ///< What the work leaves to be written, even if it then throws.
+  std::vector<ByteView> output;               ///< What the work leaves to be written, even if it then throws.
+  std::array<Opened, max_segments> opened{};  ///< For work that opens segments: what became of each.
 
   Bytes slots(std::size_t first, std::size_t count) {
     return Bytes{memory}.subspan(first * full_segment_bytes, count * full_segment_bytes);
@@ -48,5 +49,10 @@ struct Units {
 /// Runs `work` on batch after batch until the last. If reading, the work or writing throws, all output before that
 /// point is written, none after it, and the exception is passed on.
 void pump(Source& source, Sink& sink, Units units, unsigned threads, const std::function<void(Batch&)>& work);
+
+/// The same, but in place of being written, each batch goes to `deliver`: one at a time, in order, and even if it has
+/// no output. If that returns false, the pump stops without an error, and the source may have been interrupted.
+void pump(Source& source, Units units, unsigned threads, const std::function<void(Batch&)>& work,
+          const std::function<bool(const Batch&)>& deliver);
 
 }  // namespace mdpc::internal

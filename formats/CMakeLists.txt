@@ -27,10 +27,12 @@ add_library(mdpc_formats STATIC
   keys/key_recipient.cpp
   keys/keys.cpp
   message/identity_search.cpp
+  message/last_segment.cpp
   message/local_key.cpp
   message/message.cpp
   message/passphrase.cpp
   message/salvage.cpp
+  message/segment_locator.cpp
   message/segment_stream.cpp
   message/suite_ids.cpp)
 target_link_libraries(mdpc_formats PUBLIC mdpc_host mdpc_frames PRIVATE mdpc_sodium mdpc_utf8proc)

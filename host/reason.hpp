@@ -67,6 +67,7 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   damaged_header,
   damaged_segment,
   cut_short,
+  stray_bytes,  ///< They follow a ciphertext that is otherwise whole.
   needs_later_release,
   past_limit,
   stale_public_key,  ///< A .pub is not that of the secret key beside it.

@@ -32,6 +32,7 @@ Reason public_reason(internal::Reason reason) {
     case damaged_armor: return Reason::damaged_armor;
     case damaged_key: return Reason::damaged_key;
     case damaged_header: return Reason::damaged_header;
+    case stray_bytes:
     case damaged_segment: return Reason::damaged_segment;
     case cut_short: return Reason::cut_short;
     case needs_later_release: return Reason::needs_later_release;

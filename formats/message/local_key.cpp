@@ -19,4 +19,14 @@ void LocalKey::open(const SegmentRun& run, std::span<Opened> results) {
   open_segments(kernels_, key_, run, results);
 }
 
+void LocalKey::open_or_keep(const SegmentRun& run, std::span<Opened> results) {
+  const DeadStackWiper wiper;
+  open_or_keep_segments(kernels_, key_, run, results);
+}
+
+std::unique_ptr<SegmentLocator> LocalKey::locator(Context context) const {
+  const DeadStackWiper wiper;
+  return std::make_unique<SegmentLocator>(key_, context);
+}
+
 }  // namespace mdpc::internal

@@ -13,6 +13,8 @@ class LocalKey final : public MessageKey {
 
   void seal(const SegmentRun& run, std::size_t piece_bytes) override;
   void open(const SegmentRun& run, std::span<Opened> results) override;
+  void open_or_keep(const SegmentRun& run, std::span<Opened> results) override;
+  std::unique_ptr<SegmentLocator> locator(Context context) const override;
   bool is_concurrent() const override { return true; }
 
  private:

@@ -1,5 +1,7 @@
 #include "formats/message/message.hpp"
 
+#include "formats/message/last_segment.hpp"
+
 namespace mdpc::internal {
 
 PublicBytes seal_short_message(Recipient& recipient, Context context, ByteView data) {
@@ -16,15 +18,21 @@ std::optional<OpenedStart> Decapsulator::open_start(Context context, ByteView st
   const std::size_t prefix = encapsulation_bytes(suite_id()).value_or(SIZE_MAX);
   if (start.size() < prefix || flaw_in_encapsulation(suite_id(), start.first(prefix))) { return std::nullopt; }
   const ByteView segment = start.subspan(prefix, std::min(start.size() - prefix, full_segment_bytes));
-  if (!is_segment_size(segment.size())) { return std::nullopt; }
+  const bool may_have_stray_bytes = context == Context::raw_message && segment.size() > min_segment_bytes;
+  if (!is_segment_size(segment.size()) && !may_have_stray_bytes) { return std::nullopt; }
 
   OpenedStart result{decapsulate(context, start.first(prefix)), {}};
   if (!result.key) { return std::nullopt; }
-  append(result.piece, segment);
-  Opened opened{};
-  result.key->open({context, 0, segment.size(), result.piece}, {&opened, 1});
-  if (opened.verdict == Verdict::wrong_tag) { return std::nullopt; }
-  result.piece.resize(opened.piece_bytes);
+  if (is_segment_size(segment.size())) {
+    append(result.piece, segment);
+    Opened opened{};
+    result.key->open({context, 0, segment.size(), result.piece}, {&opened, 1});
+    result.piece.resize(opened.piece_bytes);
+    if (opened.verdict != Verdict::wrong_tag) { return result; }
+  }
+  auto last = may_have_stray_bytes ? open_before_stray_bytes(*result.key, context, 0, segment) : std::nullopt;
+  if (!last) { return std::nullopt; }
+  result.piece = std::move(last->piece);
   return result;
 }
 

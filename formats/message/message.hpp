@@ -23,6 +23,7 @@ class Decapsulator : public Identity {
   virtual std::unique_ptr<MessageKey> decapsulate(Context context, ByteView encapsulation) = 0;
 
   /// `start` is the message, or at least its s' and a full segment. Nothing if the first τ is not right.
+  /// A raw message fits even if stray bytes follow it.
   std::optional<OpenedStart> open_start(Context context, ByteView start);
 
   std::optional<SecretBytes> unwrap(ByteView stanza) override;

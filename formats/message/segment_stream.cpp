@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "formats/message/last_segment.hpp"
 #include "host/error.hpp"
 #include "host/streams/memory_stream.hpp"
 #include "host/streams/pump.hpp"
@@ -40,6 +41,7 @@ class BatchOpener {
           .at_byte(start);
     }
     if (!is_segment_size(batch.last_bytes)) {
+      if (open_if_last(batch, batch.last_index(), batch.last_segment(context_, batch.last_bytes).bytes)) { return; }
       const std::string cause = fmt::format(
           "cut short or extended: it ends at byte {}, which gives the segment at byte {} an impossible length", end,
           start);
@@ -50,13 +52,44 @@ class BatchOpener {
 
  private:
   void open(Batch& batch, const SegmentRun& run) const {
-    std::array<Opened, Batch::max_segments> results{};
-    key_.open(run, results);
+    key_.open_or_keep(run, batch.opened);
     for (std::size_t i = 0; i < run.count(); ++i) {
-      if (results.at(i).verdict != Verdict::intact) { refuse(run, i, results.at(i).verdict); }
-      const ByteView piece = run.segment(i).first(results.at(i).piece_bytes);
-      batch.output.push_back(Layout::part_in(range_, run.first_index + i, piece));
+      const auto [verdict, piece_bytes] = batch.opened.at(i);
+      if (verdict == Verdict::intact) {
+        batch.output.push_back(Layout::part_in(range_, run.first_index + i, run.segment(i).first(piece_bytes)));
+      } else if (!open_if_last(batch, run.first_index + i, run.segment(i))) {
+        refuse(run, i, verdict);
+      }
     }
+  }
+
+  /// For bytes that are no segment, but may be the last one and stray bytes. Those are an error unless the range ends
+  /// before them, and the batch with it.
+  bool open_if_last(Batch& batch, std::uint64_t index, Bytes bytes) const {
+    const std::optional<LastSegment> last = open_before_stray_bytes(key_, context_, index, bytes);
+    if (!last) {
+      refuse_start_in_padding(index, bytes);
+      return false;
+    }
+    const std::uint64_t data_bytes = Layout::piece_start(index) + last->piece.size();
+    if (range_.end > data_bytes) {
+      const std::uint64_t end = layout_.segment_start(index) + last->bytes;
+      const std::string cause =
+          fmt::format("stray bytes follow its end, from byte {} on; it holds {} bytes of data", end, data_bytes);
+      throw Error{Reason::stray_bytes, cause}.at_byte(end);
+    }
+    std::ranges::copy(last->piece, bytes.begin());
+    batch.output.push_back(Layout::part_in(range_, index, bytes.first(last->piece.size())));
+    return true;
+  }
+
+  /// Only the last segment tells where the data ends, and a range may have jumped over that.
+  void refuse_start_in_padding(std::uint64_t index, ByteView bytes) const {
+    if (index == 0 || index > Layout::first_segment(range_) || !without_blank_tail(bytes).empty()) { return; }
+    const std::uint64_t start = layout_.segment_start(index);
+    const std::string cause =
+        fmt::format("it is blank at byte {}: the range starts in padding past its end, or it is damaged there", start);
+    throw Error{Reason::damaged, cause}.at_byte(start);
   }
 
   [[noreturn]] void refuse(const SegmentRun& run, std::size_t i, Verdict verdict) const {

@@ -39,7 +39,7 @@ TEST_CASE("a stream ends before segment 2^34", "[encryption]") {
     return outcome_of(
         [&] { open_stream({key, Context::payload, segments, {}}, nowhere, 1, {index * full_piece_bytes}); });
   };
-  REQUIRE(outcome_at(max_segments - 1).starts_with("4: damaged"));
+  REQUIRE(outcome_at(max_segments - 1).starts_with("4: it is blank"));
   REQUIRE(outcome_at(max_segments).ends_with("256 TiB"));
 }
 

@@ -38,6 +38,7 @@ std::string_view advice_for(Reason reason) {
     case wrapped_in_base64: return ", with `base64 -d`";
     case saved_as_text: return "; encrypt again with -o or --armor";
     case line_ends_converted: return ", or use --armor";
+    case damaged_header: return ". If the stanza for your key is intact, decrypt --salvage recovers the data";
     case stray_bytes: return ", and decrypt --salvage gives exactly those";
     case damaged_segment: return ", and decrypt --salvage goes on past it";
     case stale_public_key: return "; `mdpc pubkey` prints that key's";

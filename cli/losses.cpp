@@ -1,37 +1,50 @@
 #include "cli/losses.hpp"
 
 #include "cli/report.hpp"
-#include "host/streams/memory_stream.hpp"
 
 namespace mdpc::internal::cli {
-
 namespace {
 
-/// A line for each range, which ends with its `fate`. Returns the exit status.
-int report_losses(const std::string& name, const Losses& losses, std::string_view fate) {
+/// How the line about a lost range ends: for one within the data, and for one that runs to its end.
+struct LossEndings {
+  std::string_view within;
+  std::string_view at_end;
+};
+
+/// Writes a line for each damage as soon as `read` meets it. Returns the exit status.
+int report_damage(const std::string& name, LossEndings endings,
+                  const std::function<std::vector<Error>(const DamageReport&)>& read) {
+  bool is_damaged = false;
+  const auto tell = [&](const std::string& line) {
+    is_damaged = true;
+    report_error(name + ": " + line);
+  };
+  const auto tell_of_loss = [&](Range lost) {
+    tell(lost.end == Range::to_the_end
+             ? fmt::format("bytes {} to the end of the data are damaged or cut off{}", lost.begin, endings.at_end)
+             : fmt::format("bytes {} to {} of the data are damaged{}", lost.begin, lost.end - 1, endings.within));
+  };
   CommandPrompter prompter;
-  warn_of_skipped(prompter, name, losses.skipped);
-  for (const auto& [begin, end] : losses.ranges) {
-    report_error(end == Range::to_the_end
-                     ? fmt::format("{}: bytes {} to the end of the data are damaged or cut off{}", name, begin, fate)
-                     : fmt::format("{}: bytes {} to {} of the data are damaged{}", name, begin, end - 1, fate));
-  }
-  if (!losses.remark.empty()) { report_error(name + ": " + losses.remark); }
-  return losses.any() ? static_cast<int>(Failure::damaged) : 0;
+  warn_of_skipped(prompter, name, read({tell_of_loss, [&](const Error& flaw) { tell(flaw.what()); }}));
+  return is_damaged ? static_cast<int>(Failure::damaged) : 0;
 }
 
 }  // namespace
 
 int salvage_and_report(const Suspect& file, Sink& data) {
-  return report_losses(file.name, salvage(file.engine, data, file.input, file.find_identities, file.said_raw),
-                       "; the output has only zeros there");
+  constexpr std::string_view zeros = "; the output has only zeros there";
+  return report_damage(file.name, {zeros, zeros}, [&](const DamageReport& report) {
+    return salvage(file.engine, data, file.input, file.find_identities, file.said_raw, report);
+  });
 }
 
 int verify_and_report(const Suspect& file) {
-  NullSink nowhere;
-  const Losses losses = salvage(file.engine, nowhere, file.input, file.find_identities, file.said_raw);
-  if (!losses.any()) { report_detail(file.name + " is intact"); }
-  return report_losses(file.name, losses, "");
+  constexpr std::string_view hint = "; if bytes were lost or inserted, decrypt --salvage finds what follows them";
+  const int status = report_damage(file.name, {"", hint}, [&](const DamageReport& report) {
+    return verify(file.engine, file.input, file.find_identities, file.said_raw, report);
+  });
+  if (status == 0) { report_detail(file.name + " is intact"); }
+  return status;
 }
 
 }  // namespace mdpc::internal::cli

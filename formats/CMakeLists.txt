@@ -16,9 +16,11 @@ add_library(mdpc_formats STATIC
   file/ciphertext.cpp
   file/encryption.cpp
   file/header.cpp
+  file/header_salvage.cpp
   file/payload.cpp
   file/rekey.cpp
   file/size.cpp
+  file/stanza_search.cpp
   file/stanzas.cpp
   file/stored_file.cpp
   keys/key_file.cpp
@@ -32,7 +34,9 @@ add_library(mdpc_formats STATIC
   message/message.cpp
   message/passphrase.cpp
   message/salvage.cpp
+  message/salvaged_data.cpp
   message/segment_locator.cpp
+  message/segment_search.cpp
   message/segment_stream.cpp
   message/suite_ids.cpp)
 target_link_libraries(mdpc_formats PUBLIC mdpc_host mdpc_frames PRIVATE mdpc_sodium mdpc_utf8proc)

@@ -1,5 +1,7 @@
 #include "formats/armor/base64_decoder.hpp"
 
+#include <utility>
+
 namespace mdpc::internal {
 namespace {
 
@@ -38,40 +40,66 @@ Error Base64Decoder::damage_at_padding(const std::string& cause) {
   return next && next->is_digit ? quoted_printable : plain;
 }
 
-/// Takes one character of a block, and returns how many bytes it completes in `out`.
-std::size_t Base64Decoder::accept(const Character& character, Bytes out) {
-  if (character.is('=')) {
-    ++pads_;
-    if (digits_ < 2) { throw damage_at_padding("misplaced '=', after characters that were lost or added"); }
-  } else if (!character.is_digit) {
-    throw damage(describe_character(character.code) + " does not belong in base64", mangling_behind(character.code));
-  } else if (pads_ != 0) {
-    throw damage("base64 goes on after its padding",
-                 pads_ == 1 ? std::optional{Mangling::quoted_printable} : std::nullopt);
+/// Why the character that was just peeked at cannot come next, if so. A '=' has then been dropped.
+std::optional<Error> Base64Decoder::flaw_in(const Character& character) {
+  if (character.is_digit) {
+    if (pads_ == 0) { return std::nullopt; }
+    return damage("base64 goes on after its padding",
+                  pads_ == 1 ? std::optional{Mangling::quoted_printable} : std::nullopt);
   }
-  bits_ = (bits_ << 6) | character.value;
-  if (++digits_ < 4) { return 0; }
+  if (!character.is('=')) {
+    return damage(describe_character(character.code) + " does not belong in base64", mangling_behind(character.code));
+  }
+  if (digits_ < 2) { return damage_at_padding("misplaced '=', after characters that were lost or added"); }
+  const bool ends_group = digits_ + pads_ == 3;
+  if (ends_group && !Mask::if_zero(spare_bits()).declassify("these bits carry no data")) {
+    return damage_at_padding("the last base64 digit has unused bits set, so it was changed");
+  }
+  return std::nullopt;
+}
 
-  const Word unused = bits_ & ((Word{1} << (8 * pads_)) - 1);
-  if (!Mask::if_zero(unused).declassify("these bits carry no data")) {
-    throw damage_at_padding("the last base64 digit has unused bits set, so it was changed");
+/// Puts three bytes into `out`, and returns how many of them the group's digits fill.
+std::size_t Base64Decoder::end_group(Bytes out) {
+  std::ranges::copy(big_endian<3>(bits_ << (6 * (4 - digits_))), out.begin());
+  bits_ = 0;
+  return 6 * std::exchange(digits_, 0) / 8;
+}
+
+/// Takes the character that was just peeked at, unless it is the first damage. Returns how many bytes it completes.
+std::size_t Base64Decoder::accept(const Character& character, Bytes out) {
+  if (const std::optional<Error> flaw = is_past_damage_ ? std::nullopt : flaw_in(character)) {
+    meet_damage(*flaw);
+    return 0;
   }
-  std::ranges::copy(big_endian<3>(bits_), out.begin());
-  digits_ = bits_ = 0;
-  return 3 - pads_;
+  text_.mark_useful(text_.character_offset());
+  text_.drop();
+  if (character.is_digit) {
+    bits_ = (bits_ << 6) | character.value;
+    ++digits_;
+  } else if (!is_past_damage_) {
+    ++pads_;
+  }
+  return digits_ + pads_ == 4 ? end_group(out) : 0;
+}
+
+void Base64Decoder::meet_damage(const Error& damage) {
+  if (!report_) { throw Error{damage}; }
+  pads_ = 0;
+  if (!std::exchange(is_past_damage_, true)) { report_(damage); }
+}
+
+ByteView Base64Decoder::finish_group() {
+  if (digits_ == 0) { return {}; }
+  const bool has_more = !Mask::if_zero(spare_bits()).declassify("only a ciphertext is decoded past damage");
+  return ByteView{decoded_}.first(end_group(decoded_) + (has_more ? 1 : 0));
 }
 
 void Base64Decoder::decode_into(Bytes& room) {
   while (room.size() >= Base64Kernels::line_bytes && text_.can_peek()) {
     const auto next = text_.peek();
     if (!next || next->is('-')) { break; }
-    std::size_t count = digits_ == 0 && pads_ == 0 ? text_.decode_regular_lines(kernels_, room) : 0;
-    if (count == 0) {
-      count = accept(*next, room);
-      text_.mark_useful(text_.character_offset());
-      text_.drop();
-    }
-    room = room.subspan(count);
+    const std::size_t count = digits_ == 0 && pads_ == 0 ? text_.decode_regular_lines(kernels_, room) : 0;
+    room = room.subspan(count != 0 ? count : accept(*next, room));
   }
 }
 

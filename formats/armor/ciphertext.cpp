@@ -61,20 +61,28 @@ std::optional<Label> ArmoredCiphertext::next_ciphertext() {
   return label;
 }
 
+void ArmoredCiphertext::go_on_past_damage(const std::function<void(const Error&)>& report) {
+  report_ = report;
+  reader_.go_on_past_damage(report);
+}
+
 template <typename Decode>
 void ArmoredCiphertext::refill(Decode decode) {
-  if (!decoded_.empty() || damage_) { return; }
+  if (!decoded_.empty() || has_ended_at_damage_) { return; }
   try {
     decoded_ = decode();
   } catch (const Error& error) {
-    if (!ends_at_damage_ || error.failure() != Failure::damaged) { throw; }
-    damage_ = error;
+    if (!report_ || error.failure() != Failure::damaged) { throw; }
+    report_(error);
+    has_ended_at_damage_ = true;
+    decoded_ = reader_.finish_group();
   }
 }
 
 std::size_t ArmoredCiphertext::read(Bytes out) {
   refill([&] {
-    const ByteView bytes = reader_.decode();
+    ByteView bytes = reader_.decode();
+    if (bytes.empty()) { bytes = reader_.finish_group(); }
     if (bytes.empty() && next_ciphertext()) {
       throw damaged_line(reader_.block_line(), "a second ciphertext starts here; decrypt each from a file of its own");
     }
@@ -85,7 +93,7 @@ std::size_t ArmoredCiphertext::read(Bytes out) {
 
 bool ArmoredCiphertext::ready() {
   refill([&] { return reader_.decode_available(); });
-  return !decoded_.empty() || damage_.has_value();
+  return !decoded_.empty() || has_ended_at_damage_;
 }
 
 }  // namespace mdpc::internal

@@ -18,9 +18,9 @@ class ArmoredCiphertext final : public Source {
   std::vector<Error> skipped() const;
   std::uint64_t first_line() const { return first_line_; }
 
-  /// From now on, damaged armor ends the stream and is kept in `damage`, instead of being thrown.
-  void end_at_damage() { ends_at_damage_ = true; }
-  const std::optional<Error>& damage() const { return damage_; }
+  /// From now on, damaged armor is not thrown. `report` gets the first damage to the base64, whose digits are still
+  /// decoded, and any damage that ends the stream.
+  void go_on_past_damage(const std::function<void(const Error&)>& report);
 
   std::size_t read(Bytes out) override;
   bool ready() override;
@@ -36,8 +36,8 @@ class ArmoredCiphertext final : public Source {
   Label label_ = Label::unknown;
   std::uint64_t first_line_ = 0;
   ByteView decoded_;
-  bool ends_at_damage_ = false;
-  std::optional<Error> damage_;
+  std::function<void(const Error&)> report_;
+  bool has_ended_at_damage_ = false;
 };
 
 }  // namespace mdpc::internal

@@ -55,13 +55,13 @@ void ArmorReader::read_end() {
   const std::uint64_t offset = text_.character_offset();
   const std::optional<Marker> marker = markers_.read();
   if (!marker && text_.peek()) {
-    throw damaged_line(line, text_.peek()->is_typographic_dash()
-                                 ? "the block " + std::string{explanation_of(Mangling::dashes)}
-                                 : "'-' does not belong in base64, and starts no mdpc END marker");
+    return base64_.meet_damage(damaged_line(
+        line, text_.peek()->is_typographic_dash() ? "the block " + std::string{explanation_of(Mangling::dashes)}
+                                                  : "'-' does not belong in base64, and starts no mdpc END marker"));
   }
   check_end(marker);
   if (base64_.is_in_mid_group()) {
-    throw damaged_line(line, "the base64 ends in mid-group: characters were lost or added");
+    base64_.meet_damage(damaged_line(line, "the base64 ends in mid-group: characters were lost or added"));
   }
   text_.mark_useful(offset);
   in_block_ = false;

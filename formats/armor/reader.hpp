@@ -28,6 +28,11 @@ class ArmorReader {
 
   void skip_block();
 
+  /// As in Base64Decoder. Damage to the markers is still thrown. Once the block has ended, in either way,
+  /// `finish_group` has its last bytes.
+  void go_on_past_damage(std::function<void(const Error&)> report) { base64_.go_on_past_damage(std::move(report)); }
+  ByteView finish_group() { return base64_.finish_group(); }
+
   /// The line of the last BEGIN marker.
   std::uint64_t block_line() const { return begin_.line; }
 

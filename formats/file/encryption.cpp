@@ -1,7 +1,10 @@
 #include "formats/file/encryption.hpp"
 
+#include <mutex>
+
 #include "formats/armor/writer.hpp"
 #include "formats/file/ciphertext.hpp"
+#include "formats/file/header_salvage.hpp"
 #include "formats/file/payload.hpp"
 #include "formats/message/identity_search.hpp"
 #include "formats/message/message.hpp"
@@ -26,13 +29,15 @@ void encrypt_raw(const Engine& engine, Sink& output, Source& data, std::span<Rec
 
 using UseSegments = std::function<void(const SealedStream&)>;
 
-void open_file(const Kernels& kernels, Source& input, const FindIdentities& find_identities, const UseSegments& use) {
+/// Reads a file up to its segments.
+using OpenHeader = std::function<Payload()>;
+
+Payload open_header(const Kernels& kernels, Source& input, const FindIdentities& find_identities) {
   const Header header{input};
-  const Payload payload{kernels, input, header, header.open(find_identities)};
-  use(payload.stream());
+  return {kernels, input, header, header.open(find_identities)};
 }
 
-void open_raw(const Kernels& kernels, Ciphertext& ciphertext, const FindIdentities& find_identities,
+void open_raw(Ciphertext& ciphertext, const FindIdentities& find_identities, const OpenHeader& as_file,
               const UseSegments& use) {
   Lookahead& input = ciphertext.bytes();
   std::unique_ptr<MessageKey> key;
@@ -52,7 +57,7 @@ void open_raw(const Kernels& kernels, Ciphertext& ciphertext, const FindIdentiti
 
   // One raw message in 2^40 starts like a file, which is why the keys came first. Armor says which it is.
   const ByteView start = input.peek(full_segment_bytes);
-  if (!ciphertext.is_armored() && has_file_magic(start)) { return open_file(kernels, input, find_identities, use); }
+  if (!ciphertext.is_armored() && has_file_magic(start)) { return use(as_file().stream()); }
 
   const std::string suites = list_suites(search.suites_tried());
   if (!long_enough) {
@@ -65,12 +70,34 @@ void open_raw(const Kernels& kernels, Ciphertext& ciphertext, const FindIdentiti
                    suites)});
 }
 
-void open_ciphertext(const Kernels& kernels, Ciphertext& ciphertext, const FindIdentities& find_identities,
+void open_ciphertext(Ciphertext& ciphertext, const FindIdentities& find_identities, const OpenHeader& as_file,
                      const UseSegments& use) {
   try {
-    if (ciphertext.is_raw()) { return open_raw(kernels, ciphertext, find_identities, use); }
-    open_file(kernels, ciphertext.bytes(), find_identities, use);
+    if (ciphertext.is_raw()) { return open_raw(ciphertext, find_identities, as_file, use); }
+    use(as_file().stream());
   } catch (const Error& error) { throw ciphertext.explain(error); }
+}
+
+std::vector<Error> read_past_damage(const Engine& engine, Sink& data, Ciphertext& ciphertext,
+                                    const FindIdentities& find_identities, SearchStep step,
+                                    const DamageReport& report) {
+  std::mutex mutex;  // One thread may meet broken armor while another delivers segments.
+  const DamageReport in_turn{[&](Range range) {
+                               const std::scoped_lock lock{mutex};
+                               report.lost(range);
+                             },
+                             [&](const Error& flaw) {
+                               const std::scoped_lock lock{mutex};
+                               report.flaw(ciphertext.explain(flaw));
+                             }};
+  ciphertext.go_on_past_broken_armor(in_turn.flaw);
+  const auto as_file = [&] {
+    return step == SearchStep::none ? open_header(engine.kernels, ciphertext.bytes(), find_identities)
+                                    : salvage_header(engine.kernels, ciphertext, find_identities, step, in_turn);
+  };
+  open_ciphertext(ciphertext, find_identities, as_file,
+                  [&](const SealedStream& sealed) { salvage_stream(sealed, data, engine.threads, step, in_turn); });
+  return ciphertext.skipped();
 }
 
 }  // namespace
@@ -102,20 +129,24 @@ void BegunFile::finish(Sink& output, Source& data, bool armored) const {
 std::vector<Error> decrypt(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities,
                            bool said_raw, Range range) {
   Ciphertext ciphertext{engine.kernels, input, said_raw};
-  open_ciphertext(engine.kernels, ciphertext, find_identities,
-                  [&](const SealedStream& sealed) { open_stream(sealed, data, engine.threads, range); });
+  open_ciphertext(
+      ciphertext, find_identities, [&] { return open_header(engine.kernels, ciphertext.bytes(), find_identities); },
+      [&](const SealedStream& sealed) { open_stream(sealed, data, engine.threads, range); });
   return ciphertext.skipped();
 }
 
-Losses salvage(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities, bool said_raw) {
+std::vector<Error> salvage(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities,
+                           bool said_raw, const DamageReport& report) {
+  Ciphertext ciphertext{engine.kernels, input, said_raw, Ciphertext::IfUnknown::take_as_binary};
+  const SearchStep step = ciphertext.is_armored() ? SearchStep::armor : SearchStep::binary;
+  return read_past_damage(engine, data, ciphertext, find_identities, step, report);
+}
+
+std::vector<Error> verify(const Engine& engine, Source& input, const FindIdentities& find_identities, bool said_raw,
+                          const DamageReport& report) {
   Ciphertext ciphertext{engine.kernels, input, said_raw};
-  ciphertext.end_at_broken_armor();
-  Losses losses;
-  open_ciphertext(engine.kernels, ciphertext, find_identities,
-                  [&](const SealedStream& sealed) { losses = salvage_stream(sealed, data, engine.threads); });
-  if (const auto cause = ciphertext.broken_armor()) { losses.remark = cause->what(); }
-  losses.skipped = ciphertext.skipped();
-  return losses;
+  NullSink nowhere;
+  return read_past_damage(engine, nowhere, ciphertext, find_identities, SearchStep::none, report);
 }
 
 }  // namespace mdpc::internal

@@ -42,7 +42,13 @@ class BegunFile {
 std::vector<Error> decrypt(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities,
                            bool said_raw, Range range = {});
 
-/// As salvage_stream. A header that is damaged is still an Error.
-Losses salvage(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities, bool said_raw);
+/// As `decrypt`, but it reports damage and goes on: past broken armor, a damaged header, and segments that are damaged
+/// or out of place. See salvage_header and salvage_stream. It is still an Error if the segments' key cannot be found.
+std::vector<Error> salvage(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities,
+                           bool said_raw, const DamageReport& report);
+
+/// A salvage that writes nothing and searches for nothing. It reports no damage exactly if `decrypt` would succeed.
+std::vector<Error> verify(const Engine& engine, Source& input, const FindIdentities& find_identities, bool said_raw,
+                          const DamageReport& report);
 
 }  // namespace mdpc::internal

@@ -8,8 +8,6 @@
 namespace mdpc::internal {
 namespace {
 
-constexpr std::size_t tag_bytes = 32;
-
 [[noreturn]] void refuse_header(const std::string& cause, Reason reason = Reason::damaged_header) {
   throw Error{reason, cause}.at_byte(0);
 }
@@ -17,7 +15,7 @@ constexpr std::size_t tag_bytes = 32;
 /// The right tag for a forged header is itself a secret.
 SecretBytes tag_of(ByteView header, ByteView file_key) {
   const DeadStackWiper wiper;
-  SecretBytes tag(tag_bytes);
+  SecretBytes tag(header_tag_bytes);
   platform::hmac_sha512(file_key, tag, {bytes_of("mdpc/v1/header"), header});
   return tag;
 }
@@ -49,13 +47,13 @@ PublicBytes encode_header(std::span<const Stanza> stanzas, ByteView file_key, st
   for (const Extension& extension : extensions) { append_entry(out, extension.type, extension.body); }
   for (const Stanza& stanza : stanzas) { append_entry(out, stanza.suite_id, stanza.message); }
   append(out, tag_of(out, file_key));
-  declassify_bytes(Bytes{out}.last(tag_bytes), "the tag is part of the file");
+  declassify_bytes(Bytes{out}.last(header_tag_bytes), "the tag is part of the file");
   append(out, check_of(out));
   return out;
 }
 
 std::size_t header_bytes(std::size_t entries, std::size_t body_bytes) {
-  return file_start.size() + 2 + entries * (4 + body_bytes) + tag_bytes + check_bytes;
+  return file_start.size() + 2 + entries * (4 + body_bytes) + header_tag_bytes + check_bytes;
 }
 
 /// The view lasts until the next field is read.
@@ -97,7 +95,7 @@ Header::Header(Source& source, ExtensionTypes known) {
     entry.suite_id = read_big_endian<std::uint16_t>(read_field(source, 2));
     append(entry.message, read_field(source, read_big_endian<std::uint16_t>(read_field(source, 2))));
   }
-  read_field(source, tag_bytes + check_bytes);
+  read_field(source, header_tag_bytes + check_bytes);
   if (!ends_with_its_check(encoded_)) {
     refuse_header(fmt::format("damaged: the header, bytes 0 to {}, was changed; use another copy", size() - 1));
   }
@@ -112,8 +110,8 @@ std::vector<std::uint16_t> Header::suite_ids() const {
 
 void Header::authenticate(ByteView file_key) const {
   if (file_key.size() != file_key_bytes) { refuse_header("malformed: the stanza that fits holds no 32-byte file key"); }
-  const ByteView header = ByteView{encoded_}.first(encoded_.size() - tag_bytes - check_bytes);
-  const ByteView tag = ByteView{encoded_}.subspan(header.size(), tag_bytes);
+  const ByteView header = ByteView{encoded_}.first(encoded_.size() - header_tag_bytes - check_bytes);
+  const ByteView tag = ByteView{encoded_}.subspan(header.size(), header_tag_bytes);
   if (!Mask::if_same<ByteView>(tag_of(header, file_key), tag).declassify("a forged header is reported")) {
     refuse_header(fmt::format("the header, bytes 0 to {}, was altered after it was written", size() - 1));
   }

@@ -7,6 +7,8 @@
 
 namespace mdpc::internal {
 
+inline constexpr std::size_t header_tag_bytes = 32;
+
 /// header ‖ tag ‖ check. Throws rather than write stanzas that readers would refuse.
 PublicBytes encode_header(std::span<const Stanza> stanzas, ByteView file_key,
                           std::span<const Extension> extensions = {});

@@ -9,14 +9,14 @@ namespace {
 
 using Nonce = std::array<std::uint8_t, nonce_bytes>;
 
-std::unique_ptr<MessageKey> payload_key(const Kernels& kernels, ByteView file_key, const Nonce& nonce) {
+}  // namespace
+
+std::unique_ptr<MessageKey> payload_key(const Kernels& kernels, ByteView file_key, ByteView nonce) {
   const DeadStackWiper wiper;
   auto key = std::make_unique<LocalKey>(kernels, max_key_bytes);
   platform::hmac_sha512(file_key, key->bytes(), {bytes_of("mdpc/v1/payload"), nonce});
   return key;
 }
-
-}  // namespace
 
 std::unique_ptr<MessageKey> start_file(const Kernels& kernels, Sink& output, std::span<Recipient* const> recipients,
                                        std::span<const Extension> extensions) {

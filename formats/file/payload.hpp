@@ -11,6 +11,9 @@ inline constexpr std::size_t nonce_bytes = 16;
 /// Where the segments lie in the file that has this header.
 inline Layout layout_after(const Header& header) { return {header.size() + nonce_bytes}; }
 
+/// The key for the segments that follow this nonce.
+std::unique_ptr<MessageKey> payload_key(const Kernels& kernels, ByteView file_key, ByteView nonce);
+
 /// Writes a header with a fresh file key, and a nonce. Returns the key for the segments that must follow.
 std::unique_ptr<MessageKey> start_file(const Kernels& kernels, Sink& output, std::span<Recipient* const> recipients,
                                        std::span<const Extension> extensions = {});
@@ -19,6 +22,10 @@ class Payload {
  public:
   /// Reads the nonce, from an input whose header has just been read.
   Payload(const Kernels& kernels, Source& input, const Header& header, ByteView file_key);
+
+  /// For an input whose nonce has been read.
+  Payload(Source& input, Layout layout, std::unique_ptr<MessageKey> key)
+      : input_{input}, layout_{layout}, key_{std::move(key)} {}
 
   SealedStream stream() const { return {*key_, Context::payload, input_, layout_}; }
 

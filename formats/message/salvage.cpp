@@ -1,88 +1,93 @@
 #include "formats/message/salvage.hpp"
 
-#include <map>
-#include <mutex>
-
+#include "formats/message/segment_search.hpp"
 #include "host/streams/pump.hpp"
 
 namespace mdpc::internal {
 namespace {
 
-/// Batches may come in any order.
+/// Opens each segment where it should lie, on any thread. The output has an entry for each, and for the last even if
+/// that has no bytes: its piece if it is intact, and otherwise the bytes as they came.
+void open_in_place(const SealedStream& sealed, Batch& batch) {
+  Layout::check_limit(batch.last_index());
+  const auto leave = [&](ByteView bytes) {
+    const Opened& opened = batch.opened.at(batch.output.size());
+    batch.output.push_back(opened.verdict == Verdict::intact ? bytes.first(opened.piece_bytes) : bytes);
+  };
+  const SegmentRun run = batch.whole_segments(sealed.context);
+  if (run.count() != 0) { sealed.key.open_or_keep(run, batch.opened); }
+  for (std::size_t i = 0; i < run.count(); ++i) { leave(run.segment(i)); }
+  if (!batch.is_last) { return; }
+
+  const SegmentRun last = batch.last_segment(sealed.context, batch.last_bytes);
+  Opened& opened = batch.opened.at(batch.whole_units);
+  opened = {Verdict::wrong_tag, 0};
+  if (is_segment_size(batch.last_bytes)) { sealed.key.open_or_keep(last, {&opened, 1}); }
+  leave(last.bytes);
+}
+
+/// Takes those batches in order. Pieces go to the data, and all else to a search, which an intact stream never starts.
 class Salvager {
  public:
-  explicit Salvager(const SealedStream& sealed) : sealed_{sealed} {}
+  Salvager(const SealedStream& sealed, Sink& sink, SearchStep step, const DamageReport& report)
+      : sealed_{sealed},
+        step_{step},
+        report_{report},
+        input_bytes_{sealed.segments.bytes_left()},
+        data_{sink, sealed.layout, report} {}
 
-  void salvage(Batch& batch) {
-    Layout::check_limit(batch.last_index());
-    const SegmentRun run = batch.whole_segments(sealed_.context);
-    std::array<Opened, Batch::max_segments> results{};
-    if (run.count() != 0) { sealed_.key.open(run, results); }
-    for (std::size_t i = 0; i < run.count(); ++i) {
-      batch.output.emplace_back(run.segment(i).first(full_piece_bytes));  // A damaged one has been zeroed.
-      const std::uint64_t index = run.first_index + i;
-      if (results.at(i).verdict != Verdict::intact) {
-        lose({Layout::piece_start(index), Layout::piece_start(index + 1)});
+  /// False once the rest of the input is of no use.
+  bool take(const Batch& batch) {
+    for (std::size_t i = 0; i < batch.output.size() && !data_.is_complete(); ++i) {
+      const std::uint64_t index = batch.first_index + i;
+      if (batch.opened.at(i).verdict == Verdict::intact) {
+        take_piece(index, batch.output[i]);
+      } else {
+        search().extend_gap(index, batch.output[i]);
+        if (i == batch.whole_units) { search().end_input(); }
       }
     }
-    if (batch.is_last) { salvage_last(batch); }
+    const bool has_ended = batch.output.size() > batch.whole_units;
+    const std::uint64_t bytes_read = batch.last_index() * full_segment_bytes + batch.last_bytes;
+    // The last segment in its place may be one that the search had passed.
+    if (has_ended && !data_.is_complete() && batch.opened.at(batch.whole_units).verdict == Verdict::intact) {
+      data_.lose_the_rest(0);
+    }
+    data_.flush();
+    if (data_.is_complete()) {
+      data_.report_stray_bytes(has_ended ? bytes_read : input_bytes_.value_or(bytes_read), has_ended || input_bytes_);
+    }
+    return has_ended || !data_.is_complete();
   }
 
-  Losses losses() const {
-    Losses losses{{}, remark_, {}};
-    for (const auto& [begin, end] : lost_) { losses.ranges.push_back({begin, end}); }
-    return losses;
-  }
+  bool has_found_any() const { return !data_.is_empty(); }
 
  private:
-  /// Bytes may have been appended, so every possible length is tried, from the longest down. A board would take hours
-  /// for that, and gets one try.
-  void salvage_last(Batch& batch) {
-    const Bytes slot = batch.slots(batch.whole_units, 1);
-    const PublicBytes original{slot.data(), slot.data() + batch.last_bytes};  // After these lies older plaintext.
-    for (std::size_t bytes = batch.last_bytes / 16 * 16; is_segment_size(bytes); bytes -= 16) {
-      std::ranges::copy(original, slot.begin());
-      Opened opened{};
-      sealed_.key.open(batch.last_segment(sealed_.context, bytes), {&opened, 1});
-      if (opened.verdict == Verdict::intact) {
-        batch.output.emplace_back(slot.first(opened.piece_bytes));
-        if (bytes != batch.last_bytes) {
-          remark_ = fmt::format("{} stray bytes follow its end", batch.last_bytes - bytes);
-        }
-        return;
-      }
-      if (!sealed_.key.is_concurrent()) { break; }
-    }
-    const Bytes zeros = slot.first(Layout::least_piece_bytes(batch.last_bytes));
-    std::ranges::fill(zeros, std::uint8_t{0});
-    batch.output.emplace_back(zeros);
-    lose({Layout::piece_start(batch.last_index()), Range::to_the_end});
+  void take_piece(std::uint64_t index, ByteView piece) {
+    if (search_) { search_->end_gap_before(index); }
+    if (data_.wants(index)) { data_.add(SegmentPlace::original(index), piece); }
   }
 
-  void lose(Range range) {
-    const std::scoped_lock lock{mutex_};
-    if (const auto after = lost_.find(range.end); after != lost_.end()) {
-      range.end = after->second;
-      lost_.erase(after);
-    }
-    const auto next = lost_.lower_bound(range.begin);
-    if (next != lost_.begin() && std::prev(next)->second == range.begin) { range.begin = std::prev(next)->first; }
-    lost_[range.begin] = range.end;
-  }
+  SegmentSearch& search() { return search_ ? *search_ : search_.emplace(sealed_, step_, input_bytes_, data_, report_); }
 
   const SealedStream& sealed_;
-  std::mutex mutex_;
-  std::map<std::uint64_t, std::uint64_t> lost_;
-  std::string remark_;  ///< Only the last batch writes this.
+  SearchStep step_;
+  const DamageReport& report_;
+  std::optional<std::uint64_t> input_bytes_;
+  SalvagedData data_;
+  std::optional<SegmentSearch> search_;
 };
 
 }  // namespace
 
-Losses salvage_stream(const SealedStream& sealed, Sink& data, unsigned threads) {
-  Salvager salvager{sealed};
-  pump(sealed.segments, data, {full_segment_bytes}, sealed.key.usable_threads(threads),
-       [&](Batch& batch) { salvager.salvage(batch); });
-  return salvager.losses();
+bool salvage_stream(const SealedStream& sealed, Sink& data, unsigned threads, SearchStep step,
+                    const DamageReport& report) {
+  Salvager salvager{sealed, data, step, report};
+  pump(
+      sealed.segments, {full_segment_bytes}, sealed.key.usable_threads(threads),
+      [&](Batch& batch) { open_in_place(sealed, batch); },
+      [&](const Batch& batch) { return batch.output.empty() || salvager.take(batch); });
+  return salvager.has_found_any();
 }
 
 }  // namespace mdpc::internal

@@ -96,15 +96,12 @@ def test_salvage_of_a_file_that_was_cut_or_extended(backup):
 
 
 @pytest.mark.parametrize("pieces", [0, 1, 2, 5, 39])
-@pytest.mark.parametrize("rest", ["cut off", "after a stray character"])
-def test_salvage_of_broken_armor_keeps_all_that_came_before(pieces, rest, backup):
+def test_salvage_of_armor_that_was_cut_keeps_all_that_came_before(pieces, backup):
     lines = run("encrypt", "-ar", "key.pub", input=backup).stdout.splitlines(keepends=True)
-    at = 3 + segment_start(pieces) // 48
-    text = b"".join(lines[:at] + ([] if rest == "cut off" else [b"!", *lines[at:]]))
+    text = b"".join(lines[: 3 + segment_start(pieces) // 48])
     result = run("decrypt", "-i", "key", "--salvage", input=text, status=4)
     assert result.stdout.rstrip(b"\0") == backup[: pieces * PIECE].rstrip(b"\0")
-    assert f"bytes {pieces * PIECE} to the end" in result.message
-    assert ("no END marker" if rest == "cut off" else f"line {at + 1}: '!'") in result.message
+    assert f"bytes {pieces * PIECE} to the end" in result.message and "no END marker" in result.message
 
 
 @pytest.mark.parametrize("form", [[], ["--raw"]])
@@ -116,7 +113,7 @@ def test_salvage_of_armor_without_its_last_line_loses_nothing(size, form, key):
     assert "no END marker" in run("decrypt", "-i", "key", "--salvage", input=text[:900], status=4).message
 
 
-def test_salvage_cannot_repair_a_header(backup):
+def test_salvage_cannot_repair_the_only_stanza(backup):
     sealed = bytearray(Path("backup").read_bytes())
     sealed[100] ^= 1
     run("decrypt", "-i", "key", "--salvage", "-o", "out", input=bytes(sealed), status=4)

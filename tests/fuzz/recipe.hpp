@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "tests/streams.hpp"
+#include "tests/salvaged.hpp"
 #include "tests/tool.hpp"
 
 namespace mdpc::internal::test {
@@ -48,6 +48,17 @@ class Recipe {
     data.resize(patch.empty() ? at : std::max(data.size(), at + patch.size()));
     std::ranges::copy(patch, Bytes{data}.subspan(at).begin());
     return data != before;
+  }
+
+  /// Removes a run of bytes, puts in another, or both. Either may be a few bytes or, with `most`, very many.
+  void splice(PublicBytes& data, std::size_t most) {
+    const auto length = [&] { return rarely() ? below(most) : below(4); };
+    const std::size_t block = below(data.size() / 256 + 1);
+    const std::size_t at = std::min(256 * block + below(256), data.size());
+    const std::size_t removed = length();
+    PublicBytes added = Seeded{at}.bytes(length());
+    if (rarely()) { std::ranges::fill(added, static_cast<std::uint8_t>(below(256))); }
+    data = spliced(data, at, removed, added);
   }
 
  private:

@@ -1,5 +1,6 @@
 // Streams of segments whose tags are right for any length, padding, index and context, and then damaged.
 // A plain model of the format says what decrypting, a range of it, salvaging and resealing must give.
+// Well-formed streams also lose and gain bytes, and a salvage must then find each segment that is left.
 #include "formats/message/local_key.hpp"
 #include "tests/fuzz/recipe.hpp"
 
@@ -26,14 +27,13 @@ PublicBytes build_segment(Recipe& recipe, std::size_t index, bool is_last) {
     std::ranges::copy(ending, run.text(0).last(ending.size()).begin());
   }
   fastest().cipher->seal(half_key, half_key, run);
-  recipe.spoil(segment);
   return segment;
 }
 
-/// The piece in a segment, if it is intact.
-std::optional<PublicBytes> model_piece(ByteView stream, std::size_t index) {
+/// The piece in the segment of at most this length, if it is intact.
+std::optional<PublicBytes> model_piece(ByteView stream, std::size_t index, std::size_t length = full_segment_bytes) {
   const ByteView rest = stream.subspan(index * full_segment_bytes);
-  const ByteView bytes = rest.first(std::min(rest.size(), full_segment_bytes));
+  const ByteView bytes = rest.first(std::min({rest.size(), length, full_segment_bytes}));
   if (bytes.size() < 48 || bytes.size() % 16 != 0) { return std::nullopt; }
   PublicBytes piece{bytes.begin(), bytes.end()};
   const SegmentRun run{Context::payload, index, piece.size(), piece};
@@ -54,12 +54,24 @@ struct Result {
   bool operator==(const Result&) const = default;
 };
 
-Result model(ByteView stream, Range range) {
+/// The piece in a last segment that stray bytes follow. Only the `lengths` that were sealed can have a right tag.
+std::optional<PublicBytes> model_last_piece(ByteView stream, std::size_t index, std::span<const std::size_t> lengths) {
+  for (const std::size_t length : lengths) {
+    if (auto piece = model_piece(stream, index, length)) { return piece; }
+  }
+  return std::nullopt;
+}
+
+Result model(ByteView stream, Range range, std::span<const std::size_t> lengths = {}) {
   Result result;
   const std::uint64_t last = (range.end > range.begin ? range.end - 1 : range.begin) / full_piece_bytes;
   const std::size_t final = stream.size() / full_segment_bytes;
   for (std::size_t i = std::min<std::size_t>(range.begin / full_piece_bytes, final); i <= std::min(last, final); ++i) {
-    const std::optional<PublicBytes> piece = model_piece(stream, i);
+    std::optional<PublicBytes> piece = model_piece(stream, i);
+    if (!piece) {
+      piece = model_last_piece(stream, i, lengths);
+      if (piece && range.end > i * full_piece_bytes + piece->size()) { piece.reset(); }
+    }
     if (!piece) { return {result.data, false}; }
     const auto place = [&](std::uint64_t at) {
       return std::min(std::max(at, i * full_piece_bytes) - i * full_piece_bytes, piece->size());
@@ -83,21 +95,41 @@ Result opened(ByteView stream, Supply supply, Range range) {
   return product(stream, supply, [&](const SealedStream& sealed, Sink& sink) { open_stream(sealed, sink, 1, range); });
 }
 
-void check_salvage(ByteView stream, Supply supply, const Result& whole) {
-  Losses losses;
-  const Result saved = product(
-      stream, supply, [&](const SealedStream& sealed, Sink& sink) { losses = salvage_stream(sealed, sink, 1); });
-  require(saved.is_whole && losses.any() != whole.is_whole, "salvage misjudges a stream");
-  require(!whole.is_whole || saved == whole, "salvage changes an intact stream");
-  for (std::size_t i = 0; i < stream.size() / full_segment_bytes; ++i) {
-    const std::optional<PublicBytes> piece = model_piece(stream, i);
-    const std::size_t at = i * full_piece_bytes;
-    require(same(ByteView{saved.data}.subspan(at, full_piece_bytes), piece.value_or(PublicBytes(full_piece_bytes))),
-            "salvage gives the wrong piece");
-    require(piece.has_value() ==
-                std::ranges::none_of(losses.ranges, [&](Range lost) { return lost.begin <= at && at < lost.end; }),
-            "salvage names the wrong ranges");
+Salvaged salvaged(ByteView stream, Supply supply, SearchStep step) {
+  LocalKey key{fastest(), max_key_bytes};
+  Trickle source{stream, supply.read_bytes, supply.read_bytes, supply.can_jump};
+  return salvaged_segments(key, source, step);
+}
+
+/// Without a search, each segment counts only in its place. One with a search sees at least the same damage.
+void check_salvage(ByteView stream, Supply supply, const Result& whole, std::span<const std::size_t> lengths) {
+  for (const SearchStep step : {SearchStep::binary, SearchStep::armor}) {
+    const Salvaged saved = salvaged(stream, supply, step);
+    require(saved.is_silent() == whole.is_whole && (!whole.is_whole || saved.data == whole.data),
+            "a search misjudges a stream");
   }
+  const Salvaged saved = salvaged(stream, supply, SearchStep::none);
+  require(saved.is_silent() == whole.is_whole, "salvage misjudges a stream");
+  require(!whole.is_whole || saved.data == whole.data, "salvage changes an intact stream");
+  for (std::size_t i = 0; i <= stream.size() / full_segment_bytes; ++i) {
+    const std::optional<PublicBytes> piece = model_piece(stream, i);
+    // A last segment amid others may end the data, or be passed over.
+    if (!piece && model_last_piece(stream, i, lengths)) { break; }
+    require(saved.has_lost(i) != piece.has_value(), "salvage names the wrong ranges");
+    require(!piece || same(saved.piece(i), *piece), "salvage gives the wrong piece");
+  }
+}
+
+/// The data may be all 0x10, which looks like the padding that the search goes by.
+void check_search(Recipe& recipe, Supply supply) {
+  LocalKey key{fastest(), max_key_bytes};
+  const std::size_t pieces = recipe.below(5);
+  const std::size_t data_bytes = pieces * full_piece_bytes + recipe.mostly(40, full_piece_bytes);
+  const Original original{key, recipe.rarely() ? PublicBytes(data_bytes, 0x10) : Seeded{1}.bytes(data_bytes)};
+  PublicBytes stream = original.stream();
+  for (std::size_t edits = 1 + recipe.below(4); edits > 0; --edits) { recipe.splice(stream, 40000); }
+  if (recipe.rarely()) { stream.resize(stream.size() + recipe.below(65536)); }
+  original.check(salvaged(stream, supply, recipe.rarely() ? SearchStep::armor : SearchStep::binary), stream);
 }
 
 /// There and back again, so that the model can read it.
@@ -120,25 +152,32 @@ void check_resealing(ByteView stream, Supply supply, const Result& whole) {
 }  // namespace
 
 void fuzz(Recipe recipe) {
-  PublicBytes stream;
-  const std::size_t count = 1 + recipe.mostly(recipe.below(3), 9);
-  for (std::size_t i = 0; i < count; ++i) { append(stream, build_segment(recipe, i, i + 1 == count)); }
   const Supply supply{65536 / (1 + recipe.below(64)), recipe.below(2) == 1};
+  const std::size_t job = recipe.below(4);
+  if (job == 3) { return check_search(recipe, supply); }
+
+  PublicBytes stream;
+  std::vector<std::size_t> lengths(1 + recipe.mostly(recipe.below(3), 9));
+  for (std::size_t i = 0; i < lengths.size(); ++i) {
+    PublicBytes segment = build_segment(recipe, i, i + 1 == lengths.size());
+    lengths[i] = segment.size();
+    recipe.spoil(segment);
+    append(stream, segment);
+  }
+  if (recipe.rarely()) { stream.resize(stream.size() + recipe.below(40000)); }
   const Result whole = model(stream, {});
 
-  const std::size_t job = recipe.below(3);
   if (job == 0) {
     Range range;
     range.begin = recipe.below(65536);
     if (!recipe.rarely()) { range.end = range.begin + recipe.below(65536); }
-    require(opened(stream, supply, range) == model(stream, range), "a range differs from the model's");
+    require(opened(stream, supply, range) == model(stream, range, lengths), "a range differs from the model's");
   } else if (job == 1) {
-    // A long last segment that is damaged is tried at every length, which is slow and always the same.
-    if (whole.is_whole || stream.size() % full_segment_bytes < 512) { check_salvage(stream, supply, whole); }
+    check_salvage(stream, supply, whole, lengths);
   } else {
     require(opened(stream, supply, {}) == whole, "a stream differs from the model's");
     check_resealing(stream, supply, whole);
-    if (whole.is_whole && count > 1) { reach_planted_bug(); }
+    if (whole.is_whole && lengths.size() > 1) { reach_planted_bug(); }
   }
 }
 

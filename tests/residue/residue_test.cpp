@@ -100,12 +100,23 @@ void check_operations(const Kernels& kernels, const Suite& suite, Form form, std
   rejected[100] ^= 1;  // In s'. The decoder still finds the error, with one more bit.
   REQUIRE(text_of(run("a rejected s'", [&] { return open(rejected); })) != "ok");
 
-  run("verify", [&] {
+  const auto complaints_of = [&](ByteView ciphertext, bool salvages) {
     KeyIdentity identity{kernels, key_in(kernels, key)};
-    MemorySource source{sealed};
+    MemorySource source{ciphertext};
     NullSink nowhere;
-    return copy_of(bytes_of(salvage(engine, nowhere, source, keyring_of(identity), form.raw).remark));
-  });
+    PublicBytes complaints;
+    const DamageReport report{[&](Range /*lost*/) { complaints.push_back('L'); },
+                              [&](const Error& /*flaw*/) { complaints.push_back('F'); }};
+    salvages ? salvage(engine, nowhere, source, keyring_of(identity), form.raw, report)
+             : verify(engine, source, keyring_of(identity), form.raw, report);
+    return complaints;
+  };
+  REQUIRE(run("verify", [&] { return complaints_of(sealed, false); }).empty());
+  PublicBytes battered = copy_of(sealed);
+  if (data_bytes > 4 * full_piece_bytes) { battered.erase(battered.begin() + 3 * full_segment_bytes); }
+  if (!form.raw) { battered[9] ^= 2; }  // The count of stanzas.
+  battered.resize(battered.size() + 100);
+  REQUIRE(text_of(run("salvage", [&] { return complaints_of(battered, true); })).ends_with('F'));
 
   if (suite.standing == Standing::current) {
     REQUIRE(text_of(run("the agent, after lock", [&] {

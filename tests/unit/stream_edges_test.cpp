@@ -8,6 +8,7 @@
 #include "formats/keys/key_identity.hpp"
 #include "formats/keys/key_recipient.hpp"
 #include "formats/message/local_key.hpp"
+#include "tests/salvaged.hpp"
 #include "tests/unit/support.hpp"
 
 namespace mdpc::internal::test {
@@ -66,11 +67,10 @@ class Overtaken final : public MessageKey {
 TEST_CASE("losses are joined in whatever order the threads find them", "[encryption][threads]") {
   Overtaken key;
   Zeros segments{80 * full_segment_bytes};
-  NullSink nowhere;
-  const Losses losses = salvage_stream({key, Context::payload, segments, {}}, nowhere, 2);
+  const Salvaged result = salvaged_segments(key, segments, SearchStep::none, 2);
   REQUIRE(key.was_overtaken);
-  REQUIRE(losses.ranges.size() == 1);
-  REQUIRE((losses.ranges[0].begin == 0 && losses.ranges[0].end == Range::to_the_end));
+  REQUIRE(result.lost.size() == 1);
+  REQUIRE((result.lost[0].begin == 0 && result.lost[0].end == Range::to_the_end));
 }
 
 // Hidden: only scripts/evidence.sh runs it, and wants ThreadSanitizer to object.

@@ -17,7 +17,7 @@
 #include "formats/message/local_key.hpp"
 #include "keyring/agent/service.hpp"
 #include "keyring/made_up_passphrase.hpp"
-#include "tests/streams.hpp"
+#include "tests/salvaged.hpp"
 #include "tests/tool.hpp"
 
 namespace mdpc::internal::test {
@@ -72,6 +72,8 @@ void run_segments(const Kernels& kernels) {
       seal_segments(kernels, key, run, piece_bytes);
       run.tag(count - 1)[0] ^= 1;
       std::vector<Opened> results(count);
+      PublicBytes copy = bytes;
+      open_or_keep_segments(kernels, key, {run.context, 0, segment_bytes, copy}, results);
       open_segments(kernels, key, run, results);
       for (std::size_t i = 0; i < count; ++i) {
         require((results[i].verdict == Verdict::intact) == (i + 1 < count), "the wrong verdict");
@@ -102,6 +104,28 @@ void run_file(const Kernels& kernels, const Suite& suite, Form form) {
   MemorySource source{file};
   std::ranges::copy(encode_header(Header{source}.stanzas(), Seeded{3}.bytes(file_key_bytes)), file.begin());
   require_damage("was altered");
+}
+
+/// A file with a damaged header, a lost byte, and stray bytes after it.
+void run_salvage(const Kernels& kernels, Form form) {
+  const KeyPair pair = KeyPair::generate(kernels, *find_suite("mdpc-80"));
+  KeyRecipient recipient{kernels, pair.public_key};
+  KeyIdentity identity{kernels, pair.secret_key};
+  PublicBytes data = Seeded{6}.bytes(3 * full_piece_bytes + 5);
+  classify(data);
+  PublicBytes file = encrypted({kernels, 1}, recipient, data, form);
+  file.resize(file.size() + 100);
+  require(reason_of([&] { decrypted({kernels, 1}, identity, file, form.raw); }) == Reason::stray_bytes,
+          "stray bytes were not named");
+
+  file.erase(file.end() - 2 * full_segment_bytes);
+  if (!form.raw) { file[9] ^= 2; }
+  MemorySource source{file};
+  const Salvaged result = salvaged_file({kernels, 1}, identity, source, form.raw);
+  const std::size_t after_loss = full_piece_bytes + 5;
+  require(
+      result.lost.size() == 1 && same_secret(ByteView{result.data}.last(after_loss), ByteView{data}.last(after_loss)),
+      "the wrong data was salvaged");
 }
 
 /// A secret key as text: as it is written, with CR LF, on one line, in UTF-16, and with escapes and zero-width spaces.
@@ -176,6 +200,8 @@ void run_product(std::span<const std::string_view> names) {
     run_file(kernels, *find_suite("mdpc-80"), {.raw = true});  // AES-128.
     run_file(kernels, *find_suite("mdpc-80"), {.armored = true});
     run_file(kernels, *find_suite("mdpc-80"), {});
+    run_salvage(kernels, {.raw = true});
+    run_salvage(kernels, {});
     run_segments(kernels);
     run_key_text(kernels);
     std::cout << kernels.name << ' ';

@@ -36,6 +36,34 @@ Reading read_blocks(const Kernels& kernels, Source& source, std::optional<Commen
   return reading;
 }
 
+/// A ciphertext's binary form, as far as it can be read, and then what stopped that or was first reported.
+std::pair<PublicBytes, std::string> read_ciphertext(const Kernels& kernels, Source& source, bool goes_on) {
+  PublicBytes bytes;
+  std::vector<std::string> complaints;
+  const auto complain = [&](const Error& error) { complaints.emplace_back(error.what()); };
+  const std::optional<Error> error = error_of([&] {
+    Ciphertext ciphertext{kernels, source, false};
+    if (goes_on) { ciphertext.go_on_past_broken_armor(complain); }
+    std::array<std::uint8_t, 100> part{};
+    while (const std::size_t got = ciphertext.bytes().read(part)) { append(bytes, ByteView{part}.first(got)); }
+  });
+  if (error) { complain(*error); }
+  return {bytes, complaints.empty() ? "" : complaints.front()};
+}
+
+/// A reader that goes on past damage names the same damage, and gives at least the same bytes.
+void check_going_on(ByteView text) {
+  MemorySource once{text};
+  MemorySource twice{text};
+  Trickle pieces{text, 1 + text.size() % 97, text.size()};
+  const auto strict = read_ciphertext(fastest(), once, false);
+  const auto lenient = read_ciphertext(fastest(), twice, true);
+  require(lenient.second == strict.second && text_of(lenient.first).starts_with(text_of(strict.first)),
+          "going on changes what came before the damage");
+  require(!strict.second.empty() || lenient == strict, "going on changes intact armor");
+  require(lenient == read_ciphertext(available_kernels().back(), pieces, true), "two readings past damage differ");
+}
+
 }  // namespace
 
 void fuzz(Recipe recipe) {
@@ -61,6 +89,8 @@ void fuzz(Recipe recipe) {
   const bool is_refused = error_of([&] { refuse_unfit_secret(text, "PIN"); }).has_value();
   require(!mentions_begin(text) || (is_refused && !oddities_of(text, "PIN", FurtherLines::none).empty()),
           "a marker passes for a secret");
+
+  check_going_on(text);
 
   // As a ciphertext, which adds the skipping of other blocks and the naming of other programs' files.
   error_of([&] {

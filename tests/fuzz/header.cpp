@@ -1,5 +1,6 @@
 // Headers of any stanzas, with the stanzas' tags, the header's tag and its check all right for what was mutated.
 // A header that opens must encode to the bytes that it came from, and a rekey of its file must open too.
+// A salvage of a header that has also lost or gained bytes gives the genuine data, or none.
 #include "core/kem/catalogue.hpp"
 #include "formats/check.hpp"
 #include "formats/file/payload.hpp"
@@ -65,12 +66,60 @@ PublicBytes build_header(Recipe& recipe, ByteView file_key) {
   return header;
 }
 
+/// Puts a genuine payload behind the header, and then damages the file.
+void check_header_salvage(Recipe& recipe, Holder& reader, PublicBytes file, ByteView file_key) {
+  const Engine engine{fastest(), 1};
+  const PublicBytes nonce = Seeded{1}.bytes(nonce_bytes);
+  const Original original{*payload_key(fastest(), file_key, nonce), Seeded{2}.bytes(40)};
+  append(file, nonce);
+  append(file, original.stream());
+  recipe.splice(file, 4096);
+
+  MemorySource source{file};
+  std::optional<Salvaged> saved;
+  error_of([&] { saved = salvaged_file(engine, reader, source); });
+  const bool opens = !error_of([&] { decrypted(engine, reader, file); });
+  require(opens == (saved && saved->is_silent()), "salvage misjudges a header");
+  require(!saved || saved->has_lost(0) || saved->data == original.data, "salvage gives the wrong data");
+}
+
+/// Whatever the suites, a changed byte outside the reader's stanza and the nonce costs nothing.
+void check_intact_stanza(Recipe& recipe) {
+  const auto some_holder = [&] { return Holder{product_suites()[recipe.below(product_suites().size())].id}; };
+  Holder reader = some_holder();
+  Holder other = some_holder();
+  std::vector<Recipient*> recipients(1 + recipe.below(3), &other);
+  const std::size_t place = recipe.below(recipients.size());
+  recipients[place] = &reader;
+
+  const Engine engine{fastest(), 1};
+  const ByteView data = bytes_of("the data");
+  PublicBytes file;
+  MemorySink sink{file};
+  MemorySource plain{data};
+  encrypt(engine, sink, plain, recipients, {});
+
+  const auto length_for = [](const Holder& holder) {
+    return encapsulation_bytes(holder.suite_id()).value_or(0) + sealed_bytes(file_key_bytes);
+  };
+  const std::size_t own_message = file_start.size() + 2 + place * (4 + length_for(other)) + 4;
+  std::size_t at = recipe.below(file.size() - min_segment_bytes - nonce_bytes - length_for(reader));
+  if (at >= own_message) { at += length_for(reader); }
+  file[at] ^= static_cast<std::uint8_t>(1 + recipe.below(255));
+  MemorySource source{file};
+  std::optional<Salvaged> saved;
+  error_of([&] { saved = salvaged_file(engine, reader, source); });
+  require(saved && same(saved->data, data) && !saved->is_silent(), "an intact stanza was not used");
+}
+
 }  // namespace
 
 void fuzz(Recipe recipe) {
+  if (recipe.rarely()) { return check_intact_stanza(recipe); }
   const PublicBytes file_key(file_key_bytes, 7);
   Holder reader{some_id(recipe)};
   PublicBytes file = build_header(recipe, file_key);
+  if (recipe.rarely()) { return check_header_salvage(recipe, reader, file, file_key); }
   file.resize(file.size() + nonce_bytes + min_segment_bytes);
   recipe.spoil(file);
 

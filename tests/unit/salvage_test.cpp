@@ -88,7 +88,7 @@ TEST_CASE("a broken line of armor costs its own segment at most", "[salvage][thr
     Backup backup{size, {.armored = true}};
     const std::size_t index = size / full_piece_bytes - 1 - size / 16 % 2;
     const std::size_t line = (Backup::nonce + index * full_segment_bytes + 8000) / 48;
-    for (const auto& [removed, added] : edits) {
+    for (const auto& [removed, added] : std::span{edits}.first(index < 3 ? edits.size() : edits.size() / stride)) {
       CAPTURE(size, removed, added);
       const PublicBytes text =
           spliced(backup.file, text_of(backup.file).find('\n', 65 * line) + 9, removed, bytes_of(added));

@@ -56,7 +56,7 @@ TEST_CASE("a full segment is seen at any offset, and once even if its data looks
   }
 }
 
-TEST_CASE("every segment that lost and inserted bytes have spared is recovered", "[salvage][threads]") {
+TEST_CASE("every segment that lost and inserted bytes have spared is recovered", "[salvage]") {
   const auto key = seeded_key();
   for (std::size_t seed = 0; seed < 200; seed += stride) {
     CAPTURE(seed);

@@ -76,6 +76,20 @@ def test_endless_input(command, source):
     assert capped(f"mdpc {command} < <({ENDLESS[source]})", 4).message
 
 
+@pytest.mark.parametrize("source", [*ENDLESS, "padding"])
+def test_endless_input_to_a_salvage(source):
+    feed = ENDLESS.get(source, f"echo | mdpc encrypt -r {KEY}.pub; cat /dev/zero")
+    assert capped(f"mdpc decrypt --salvage -i {KEY} < <({feed})", 4).message
+
+
+def test_a_salvage_of_the_last_of_1024_stanzas_and_a_long_gap():
+    Path("team").write_text(other_public_keys(1023) + Path(f"{KEY}.pub").read_text())
+    damage = "{ dd bs=1M count=6 iflag=fullblock status=none; printf x; cat; } | tail -c +2"
+    script = f"head -c 200M /dev/zero | mdpc encrypt -r team | {damage} | mdpc decrypt --salvage -i {KEY} | wc -c"
+    result = capped(script, 4)
+    assert int(result.stdout) == 200 << 20 and "1 byte was inserted" in result.message
+
+
 def test_an_endless_passphrase():
     assert "64 KiB" in capped("mdpc encrypt --passphrase-file /dev/zero -o out /dev/null", 4).message
 
@@ -144,4 +158,9 @@ def test_places_beyond_4_gib():
         assert capped(f"mdpc decrypt -j 2 -i {KEY} --range {edge - 50}:100 file").stdout == sample(100, edge)
     assert json.loads(run("inspect", "--json", "file").stdout)[0]["segments"] == 5 * GIB // PIECE + 1
     hole = 9 * GIB // 2
-    assert f"the {hole} bytes" in capped(f"mdpc decrypt -j 2 -i {KEY} --range {hole}:1 file", 4).message
+    in_the_hole = f"mdpc decrypt -j 2 -i {KEY} --range {hole}:1 file"
+    assert "is blank" in capped(in_the_hole, 4).message
+    with open("file", "r+b") as file:
+        file.seek(hole // PIECE * SEGMENT + PIECE)
+        file.write(b"x")
+    assert f"the {hole} bytes" in capped(in_the_hole, 4).message

@@ -26,6 +26,10 @@ bool is_recoded_mdpc_file(ByteView start) {
   std::erase(legible, '\0');
   const std::size_t name = std::min(legible.find("MDPC\r"), legible.find("MDPC\n"));
   if (name < 1 || name > 6 || legible.starts_with('\x89')) { return false; }
+  // After plain text, a whole start has only been moved. In UTF-8 a 0x89 follows another byte beyond ASCII.
+  if (const std::size_t at = text_of(start).find(file_start); at != 0 && at < start.size() && start[at - 1] < 0x80) {
+    return false;
+  }
   // If the name has not moved, the text had one byte for each. It then kept no byte beyond ASCII.
   return !text_of(start).substr(1).starts_with("MDPC\r\n") || std::ranges::max(start) < 0x80;
 }

@@ -42,7 +42,8 @@ StanzaSearch::StanzaSearch(Lookahead& input, SearchStep step) {
   for (std::size_t bit = 0; bit / 8 < end && marked_.size() < max_stanzas; bit += bits_in(step)) {
     if (bit / 8 + 8 > bytes.size()) { bytes = input.peek(2 * end); }
     const ByteView here = bytes.subspan(bit / 8);
-    if (here.size() < 8 || (bit >= 8 && has_file_magic(here))) { break; }
+    // Another file ends the search. The first, even after other bytes, is the one that is looked for.
+    if (here.size() < 8 || (bit >= 8 && has_file_magic(here) && (has_file_magic(bytes) || !marked_.empty()))) { break; }
     const auto suite = suites.find(static_cast<std::uint32_t>(read_big_endian<std::uint64_t>(here) >> (32 - bit % 8)));
     if (suite == suites.end()) { continue; }
     marked_.push_back(stanza_from(bit, suite->second));

@@ -32,6 +32,7 @@ constexpr std::array fatal_signals{SIGHUP,  SIGINT,    SIGQUIT, SIGILL,  SIGTRAP
                                    SIGXCPU, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGSYS,  SIGSTKFLT};
 
 std::atomic<bool> are_keys_for_child{false};
+std::atomic<bool> is_out_of_memory{false};
 
 bool replace_undo(const UndoOnSignal* from, const UndoOnSignal* to) {
   for (auto& slot : pending_undos) {
@@ -48,6 +49,7 @@ void set_action(int signal, void (*handler)(int)) {
 }
 
 void on_fatal_signal(int signal, siginfo_t* details, void* /*context*/) {
+  if (is_out_of_memory && syscall(SYS_gettid) == getpid()) { die_out_of_memory(); }
   const bool is_key = (signal == SIGINT || signal == SIGQUIT) && details->si_code == SI_KERNEL;
   if (!is_key || !are_keys_for_child) { die_by_signal(signal); }
 }
@@ -153,15 +155,16 @@ void die_by_signal(int signal) {
 }
 
 void die_out_of_memory() {
+  // The main thread may be making more to undo, so it is asked to do this itself, unless it defers signals for long.
+  if (syscall(SYS_gettid) != getpid()) {
+    is_out_of_memory = true;
+    syscall(SYS_tgkill, getpid(), getpid(), SIGABRT);
+    sleep(3);
+  }
   undo_all();
-  std::ignore = std::fputs("mdpc: out of memory\n", stderr);
+  constexpr std::string_view message = "mdpc: out of memory\n";
+  std::ignore = write(STDERR_FILENO, message.data(), message.size());
   _exit(static_cast<int>(Failure::io));
-}
-
-std::uint64_t open_file_limit() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  return limit.rlim_cur;
 }
 
 std::optional<std::string> environment(const char* name) {

@@ -28,9 +28,6 @@ void restore_for_child();
 /// Does the same, says so, and exits with status 1. For where no exception can be thrown.
 [[noreturn]] void die_out_of_memory();
 
-/// How many files this process may have open at once.
-std::uint64_t open_file_limit();
-
 /// An environment variable, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);
 

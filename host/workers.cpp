@@ -39,7 +39,7 @@ void Workers::serve() {
   while (true) {
     std::unique_lock lock{mutex_};
     news_.wait(lock, [this] { return is_ending_ || !waiting_.empty(); });
-    if (is_ending_) { return; }
+    if (waiting_.empty()) { return; }
     std::packaged_task<void()> task = std::move(waiting_.front());
     waiting_.pop_front();
     lock.unlock();

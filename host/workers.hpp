@@ -17,7 +17,7 @@ class Workers {
   explicit Workers(unsigned count);
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
-  /// Waits for the jobs that have begun, and drops the rest.
+  /// Waits for all jobs. To drop one would take an allocation, which must not fail here.
   ~Workers();
 
   /// Jobs begin in the order in which they were given. Without a thread, the job is done before this returns.

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <map>
+#include <set>
 
 #include "cli/age_habits.hpp"
 #include "cli/suggestions.hpp"
@@ -81,6 +82,9 @@ std::string suggestion_for(const CLI::App& command, const std::string& word) {
   }
   if (!word.starts_with('-')) { return suggestion_for_operand(command, word); }
 
+  if (word == "--recursive" && std::set<std::string>{"verify", "inspect", "rekey"}.contains(command.get_name())) {
+    return "it searches directories without that";
+  }
   if (word == "-V" && has_option(command, "--version")) { return "did you mean --version?"; }
   if (!command.get_subcommands().empty()) { return "options go after the command"; }
   if (has_option(command, "--recipient") && (word == "-i" || word == "--identity" || word == "-R")) {

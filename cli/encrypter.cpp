@@ -95,14 +95,19 @@ Converter::Convert Encrypter::prepare(const Destination& to) {
   const std::span<Recipient* const> recipients = audience_of(list);
   if (shares_passphrase_) { passphrase_->share_encapsulation(); }
   const bool are_by_default = !choice_.names_any() && list == nullptr && !choice_.board.port;
-  return
-      [this, recipients, are_by_default](const Engine& engine, Output& output, Source& input, const InputFile& file) {
-        const ReplacedCiphertext old{engine.kernels, output};
-        old.warn_of_lost_recipients(recipients, are_by_default);
-        encrypt(engine, output, input, recipients, form_);
-        old.warn_if_empty(file, options_.exec);
-        return 0;
-      };
+  return [this, recipients, are_by_default](const Engine& engine, Output& output, Source& input,
+                                            const InputFile& file) {
+    const ReplacedCiphertext old{engine.kernels, output};
+    if (are_by_default && !options_.force && old.has_other_kind_than(recipients)) {
+      throw Error{Reason::io,
+                  "it is not for the default key alone; name its recipients with -r or -p, or use -f to change them",
+                  output.name()};
+    }
+    old.warn_of_lost_recipients(recipients, are_by_default);
+    encrypt(engine, output, input, recipients, form_);
+    old.warn_if_empty(file, options_.exec);
+    return 0;
+  };
 }
 
 bool Encrypter::has_right_size(const Destination& to, const ListedFile& /*file*/, const FileStatus& status) {

@@ -21,13 +21,17 @@ ReplacedCiphertext::ReplacedCiphertext(const Kernels& kernels, const Output& out
   } catch (const Error& error) { report_detail(error.about(output.name()).what()); }
 }
 
-void ReplacedCiphertext::warn_of_lost_recipients(std::span<Recipient* const> recipients, bool are_by_default) const {
+bool ReplacedCiphertext::has_other_kind_than(std::span<Recipient* const> recipients) const {
   const auto is_kept = [&](std::uint16_t id) { return std::ranges::count(recipients, id, &Recipient::suite_id) != 0; };
+  return !std::ranges::all_of(suite_ids_, is_kept);
+}
+
+void ReplacedCiphertext::warn_of_lost_recipients(std::span<Recipient* const> recipients, bool are_by_default) const {
   if (recipients.size() < suite_ids_.size()) {
     report_warning(
         fmt::format("{}: it had {} recipients, and the file that replaces it has {}; to keep them, give each with -r",
                     output_.name(), suite_ids_.size(), recipients.size()));
-  } else if (are_by_default && !std::ranges::all_of(suite_ids_, is_kept)) {
+  } else if (are_by_default && has_other_kind_than(recipients)) {
     report_warning(
         fmt::format("{}: it was for another recipient ({}), and the file that replaces it is for the default key; name "
                     "the right one with -r, or use -p",

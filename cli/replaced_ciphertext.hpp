@@ -13,6 +13,8 @@ class ReplacedCiphertext {
   /// The output need not replace anything, and what it replaces need not be a ciphertext.
   ReplacedCiphertext(const Kernels& kernels, const Output& output);
 
+  /// Whether it is for a passphrase or a suite that none of these is.
+  bool has_other_kind_than(std::span<Recipient* const> recipients) const;
   /// A header tells only the number of its recipients, and their suites. Those matter if no option named the new ones.
   void warn_of_lost_recipients(std::span<Recipient* const> recipients, bool are_by_default) const;
   /// For an input that has been read.

@@ -57,6 +57,7 @@ class RekeyTask final : public FileTask {
       Replacement& replacement = replacement_.emplace(input, input.status().permissions(), report_problem);
       replacement.keep_attributes();
       rekeying.write(replacement);
+      replacement.keep_time_nearly();
     }
     rekeying_.reset();
     return 0;

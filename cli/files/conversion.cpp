@@ -33,7 +33,8 @@ void Conversion::convert_with(const Converter::Convert& convert, const Engine& e
   // The time is that from before the reading, so the output of a file that has changed since is stale. What was
   // salvaged with losses gets none, and so never passes for current.
   if (run_.options.stamps() && status_ == 0 && input.status().is_regular() && output_.is_staged()) {
-    is_time_refused_ = !output_.staged()->stamp(stamped_mode(run_.options, input.status()), input.status());
+    output_.staged()->take_mode(stamped_mode(run_.options, input.status()));
+    is_time_refused_ = !output_.staged()->take_times_of(input.status());
   }
 }
 

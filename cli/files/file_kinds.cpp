@@ -35,9 +35,8 @@ bool looks_encrypted(const std::string& path) {
 }
 
 bool is_git_directory(const std::string& path) {
-  if (std::filesystem::path{path}.filename() != ".git") { return false; }
-  const std::string head = joined(path, "HEAD");
-  return file_exists(head) || !file_exists(head + std::string{file_suffix});
+  return std::filesystem::path{path}.filename() == ".git" && !file_exists(joined(path, "HEAD.mdpc")) &&
+         !file_exists(joined(path, "config.mdpc"));
 }
 
 bool passes_over_link_or_special(const ListedFile& found, const FileStatus& status) {
@@ -48,9 +47,7 @@ bool passes_over_link_or_special(const ListedFile& found, const FileStatus& stat
 }
 
 bool passes_over_temporary(const ListedFile& found) {
-  if (std::filesystem::path{found.path}.filename().string().find(temporary_name_mark) == std::string::npos) {
-    return false;
-  }
+  if (!is_temporary_name(std::filesystem::path{found.path}.filename().native())) { return false; }
   report_warning(input_name(found.path) + ": this temporary file was passed over; if no mdpc is writing it, delete it");
   return true;
 }

@@ -23,8 +23,8 @@ static_assert(most_begun + most_temporary_names + 8 <= UndoOnSignal::most_at_onc
 
 /// A turn holds up to four descriptors, and the rest of the program some more.
 std::size_t turns_that_fit() {
-  constexpr std::uint64_t others = 32;
-  const std::uint64_t spare = std::max(open_file_limit(), others) - others;
+  constexpr std::uint64_t others = 28;
+  const std::uint64_t spare = std::max(spare_descriptors(), others) - others;
   return static_cast<std::size_t>(std::clamp<std::uint64_t>(spare / 4, 1, most_open_turns));
 }
 
@@ -49,8 +49,9 @@ class ImmediateTask final : public FileTask {
 }  // namespace
 
 FileQueue::FileQueue(const FileList& list, unsigned threads)
-    : list_{list}, progress_{list.files(), list.bytes()}, most_open_{turns_that_fit()}, highest_status_{list.status()} {
+    : list_{list}, progress_{list.files(), list.bytes()}, highest_status_{list.status()} {
   if (list.files() <= 1) { return; }
+  most_open_ = turns_that_fit();
   reuse_.emplace();
   if (threads > 1) { workers_.emplace(std::min<unsigned>(threads, most_begun)); }
 }
@@ -170,6 +171,7 @@ void FileQueue::commit_batch() {
   SharedSync sync{files};
   for (const auto& turn : batch) {
     if (attempt(turn->file, [&] { turn->task->commit(); })) { committed.push_back(turn.get()); }
+    turn->task->staged()->let_go();
   }
   sync.sync_names();
   for (const Turn* turn : committed) {

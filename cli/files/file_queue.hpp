@@ -70,7 +70,7 @@ class FileQueue {
 
   const FileList& list_;
   Progress progress_;
-  std::size_t most_open_;  ///< Turns, begun and concluded together.
+  std::size_t most_open_ = 1;  ///< Turns, begun and concluded together.
   std::optional<LockedPagesReused> reuse_;
   int highest_status_;
   std::size_t failures_ = 0;

@@ -6,6 +6,7 @@
 #include "cli/files/input_list.hpp"
 #include "cli/files/update.hpp"
 #include "host/child.hpp"
+#include "host/text.hpp"
 
 namespace mdpc::internal::cli {
 namespace {
@@ -57,10 +58,15 @@ int InputsToOutputs::run_on_command(Converter& converter) const {
   Progress progress{1, std::nullopt};
   if (!output->is_terminal()) { progress.watch(child.pipe()); }
   const int status = converter.prepare(output->destination())(engine_, *output, child, child.pipe());
-  output->commit();
   if (const unsigned accepted = child.child().exit_status().value_or(0); accepted != 0) {
+    if (child.pipe().bytes_taken() == 0 && output->replaces_data()) {
+      throw Error{Reason::io,
+                  fmt::format("it ended with status {} and wrote nothing, so {} was kept", accepted, output->name()),
+                  child.child().name()};
+    }
     report_warning(fmt::format("{}: it ended with status {}, which was accepted", child.child().name(), accepted));
   }
+  output->commit();
   return status;
 }
 
@@ -72,7 +78,11 @@ int InputsToOutputs::run(Converter& converter) {
   FileQueue::Enter enter;
   if (options_.output_dir) {
     const ListedFile first = list_[0];
-    make_directory(*options_.output_dir, first.is_directory ? status_of(first.path) : std::nullopt);
+    if (std::ranges::any_of(options_.files, [&](const std::string& path) {
+          return file_exists(path) && (options_.recursive || !names_tree(path));
+        })) {
+      make_directory(*options_.output_dir, first.is_directory ? status_of(first.path) : std::nullopt);
+    }
     enter = [&](const ListedFile& directory) {
       make_directory(plan_->mirror_of(directory, [&] { queue.flush(); }), status_of(directory.path));
     };
@@ -86,9 +96,23 @@ int InputsToOutputs::run(Converter& converter) {
 /// A mirror shows its names to nobody who cannot see them in its tree.
 void InputsToOutputs::make_directory(const std::string& path, const std::optional<FileStatus>& model) {
   refuse_other_than_directory(path);
+  if (options_.update) { warn_of_leftovers(path); }
   if (options_.dry_run) { return; }
   const mode_t usual = model ? (model->permissions() & 0777) | 0700 : 0777;
   directories_.make(path, options_.decrypts() ? 0700 : usual);
+}
+
+/// This is before the run writes to the directory.
+void InputsToOutputs::warn_of_leftovers(const std::string& directory) {
+  if (has_found_leftovers_) { return; }
+  for_each_name_in(directory, [&](std::string_view name) { has_found_leftovers_ |= is_temporary_name(name); });
+  if (has_found_leftovers_) {
+    const std::string dest = options_.output_dir.value_or("");
+    report_warning(
+        fmt::format("{}: a run that was killed has left temporary files; if no mdpc is writing there, delete them "
+                    "with `find {} -name '.*.mdpc-tmp-*' -delete`",
+                    input_name(directory), shell_word(absolute_path(dest).string() + "/")));
+  }
 }
 
 std::unique_ptr<FileTask> InputsToOutputs::begin(ConversionRun& run, FileQueue& queue, const ListedFile& file) {
@@ -102,7 +126,11 @@ std::unique_ptr<FileTask> InputsToOutputs::begin(ConversionRun& run, FileQueue& 
   if (to->existing) { announce_input_at(file, *to); }
   // --update replaces only what could be its own output.
   const bool may_replace =
-      options_.force || (options_.update && to->existing && (options_.decrypts() || looks_encrypted(to->given_path)));
+      options_.force || (options_.update && to->existing && (options_.decrypts() || looks_encrypted(to->place())));
+  if (to->existing && !may_replace && options_.stamps() && !options_.update) {
+    advising(Reason::already_exists, "; use --update to skip it if it is current, or -f to replace it",
+             [&] { return allowed_destination(session_.files_in_use(), *to, run.converter.content(), false); });
+  }
   if (!listing_) { return std::make_unique<Conversion>(run, file.open(), std::move(*to), may_replace); }
 
   if (!names_special_file(file.path)) { std::ignore = file.open(); }
@@ -132,7 +160,7 @@ bool InputsToOutputs::needs_update(Converter& converter, const ListedFile& file,
     if (options_.output_dir && !options_.decrypts() && !listing_ && to.existing->permissions() != mode) {
       change_mode(to, mode);
     }
-  } else if (!options_.force && to.existing->modified() > input->modified() && options_.output_dir &&
+  } else if (!options_.force && to.existing->modified() > input->modified() &&
              !std::exchange(has_replaced_newer_, true)) {
     report_warning(
         fmt::format("{}: it is newer than {}, but a mirror follows its tree, so it counts as stale. So will any "

@@ -25,6 +25,7 @@ class InputsToOutputs {
  private:
   int run_on_command(Converter& converter) const;
   void make_directory(const std::string& path, const std::optional<FileStatus>& model);
+  void warn_of_leftovers(const std::string& directory);
   std::unique_ptr<FileTask> begin(ConversionRun& run, FileQueue& queue, const ListedFile& file);
   bool needs_update(Converter& converter, const ListedFile& file, const Destination& to);
   void announce_input_at(const ListedFile& file, const Destination& to);
@@ -37,6 +38,7 @@ class InputsToOutputs {
   NewDirectories directories_;
   std::optional<Listing> listing_;  ///< For --dry-run.
   bool has_replaced_newer_ = false;
+  bool has_found_leftovers_ = false;
 };
 
 }  // namespace mdpc::internal::cli

@@ -27,18 +27,17 @@ Freshness freshness_of(const Destination& to, const FileStatus& input, const Fil
                        const std::function<bool()>& has_right_size) {
   using enum Freshness;
   const FileStatus output = to.existing.value_or(FileStatus{});
-  if (has_time_of(to, output, input)) { return has_right_size() ? current : stale; }
-  if (output.modified() < input.modified() || options.force) { return stale; }
-  if (options.decrypts()) { return newer; }
+  if (has_time_of(to, output, input) && has_right_size()) { return current; }
+  // A mirror follows its tree, also back in time.
+  const bool is_mirror = options.output_dir && !options.decrypts();
+  if (output.modified() <= input.modified() || options.force || is_mirror) { return stale; }
 
-  // A mirror follows its tree, also back in time. Any other ciphertext may have been edited or pulled since the
-  // plaintext was last touched, or else was made from it by a run that did not copy the time.
-  if (options.output_dir || output.modified() <= input.changed()) { return stale; }
-  return has_right_size() ? current : newer;
+  // A ciphertext that was written since its plaintext was last touched may come from a run that copied no time.
+  return !options.decrypts() && output.modified() > input.changed() && has_right_size() ? current : newer;
 }
 
 mode_t stamped_mode(const FileOptions& options, const FileStatus& input) {
-  return options.decrypts() ? (input.permissions() & 0700) | 0400 : input.permissions() & 0777;
+  return options.decrypts() ? (input.permissions() & 0700) | 0400 : (input.permissions() & 0777) | 0400;
 }
 
 }  // namespace mdpc::internal::cli

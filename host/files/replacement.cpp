@@ -43,6 +43,14 @@ void Replacement::write(ByteView bytes) {
   staged_.wrote(bytes.size());
 }
 
+void Replacement::keep_time_nearly() {
+  FileStatus later = original_.status();
+  later.st_mtim.tv_sec += 2;
+  if (later.modified() < status_of(staged_.fd()).value_or(FileStatus{}).modified()) {
+    std::ignore = staged_.take_times_of(later);
+  }
+}
+
 void Replacement::commit() {
   staged_.prepare();
   staged_.claim_name();

@@ -23,6 +23,11 @@ class Replacement final : public Sink {
 
   void write(ByteView bytes) override;
 
+  /// For new contents that stand for the same data, once they are written. They must not pass for newer than a later
+  /// edit of that data, but programs that go by time and size must notice them. So the time moves on by two seconds,
+  /// which is the least that FAT can tell.
+  void keep_time_nearly();
+
   /// Refuses if the original, which must have been read to its end, has changed since.
   void commit();
 

@@ -71,11 +71,15 @@ bool StagedFile::link_unnamed(const char* file_name) const {
              [&] { return linkat(AT_FDCWD, source.c_str(), directory_.get(), file_name, AT_SYMLINK_FOLLOW); }) == 0;
 }
 
-bool StagedFile::stamp(mode_t mode, const FileStatus& model) {
+void StagedFile::take_mode(mode_t mode) {
   mode_ = mode;
   if (!replace_ && !temporary_.exists()) { fchmod(fd(), mode); }  // It will never have a temporary name.
-  const std::array<timespec, 2> times{{{0, UTIME_OMIT}, model.st_mtim}};
-  return futimens(fd(), times.data()) == 0;
+}
+
+bool StagedFile::take_times_of(const FileStatus& model) const {
+  const std::array<timespec, 2> times{model.st_atim, model.st_mtim};  // FUSE 2 quietly ignores one without the other.
+  return futimens(fd(), times.data()) == 0 &&
+         std::abs(std::difftime(status_of(fd()).value_or(model).st_mtim.tv_sec, model.st_mtim.tv_sec)) <= 2;
 }
 
 void StagedFile::wrote(std::size_t bytes) {
@@ -171,9 +175,15 @@ void StagedFile::commit() {
   moved_in_ = true;
   temporary_.release();
   set_mode();
-  const Descriptor claim = std::move(readable_directory_);
-  if (!shared_sync_error_ && claim.is_open() && !sync_to_disk(claim.get())) { throw unsettled(); }
+  if (!shared_sync_error_ && readable_directory_.is_open() && !sync_to_disk(readable_directory_.get())) {
+    throw unsettled();
+  }
   if (file_.is_open() && !file_.close()) { throw unsettled(); }
+}
+
+void StagedFile::let_go() {
+  temporary_.remove();
+  readable_directory_ = {};
 }
 
 void StagedFile::settle() {

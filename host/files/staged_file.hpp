@@ -23,9 +23,9 @@ class StagedFile {
   /// For a file that has not got the owner or the group that its mode was meant for.
   void drop_set_id_bits() { mode_ &= ~mode_t{S_ISUID | S_ISGID}; }
 
-  /// Gives the file another mode, and the modification time of `model`, once it has been written. False if its file
-  /// system refuses the time.
-  [[nodiscard]] bool stamp(mode_t mode, const FileStatus& model);
+  /// Both are for a file that has been written. The second is false if its file system refuses, or ignores it.
+  void take_mode(mode_t mode);
+  [[nodiscard]] bool take_times_of(const FileStatus& model) const;
 
   bool has_temporary_name() const { return temporary_.exists(); }
 
@@ -35,11 +35,14 @@ class StagedFile {
   /// Does all that needs time or space. After this a commit is one change to the directory.
   void prepare();
 
-  /// From now until it has been committed or is gone, no other mdpc commits a file of this name. It waits for one that
-  /// is doing so. `commit` calls it; call it earlier to decide on the file that is there.
+  /// From now until this object is gone, no other mdpc commits a file of this name. It waits for one that is doing so.
+  /// `commit` calls it; call it earlier to decide on the file that is there.
   void claim_name();
 
   void commit();
+
+  /// After a commit, good or bad, this gives up the claim and any temporary name without waiting for the object's end.
+  void let_go();
 
   /// After a SharedSync, a commit leaves it to this to see that the name is on the disk. Otherwise it does nothing.
   void settle();

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <linux/magic.h>
+#include <sys/resource.h>
 #include <sys/vfs.h>
 
 #include <memory>
@@ -115,6 +116,14 @@ bool lists_both(const std::string& directory, std::string_view a, std::string_vi
   int found = 0;
   const auto count = [&](std::string_view name) { found += name == a || name == b ? 1 : 0; };
   return for_each_name_in(directory, count).has_value() || found == 2;
+}
+
+std::uint64_t spare_descriptors() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  std::uint64_t taken = 0;
+  for_each_name_in("/proc/self/fd", [&](std::string_view /*name*/) { ++taken; });
+  return std::max<std::uint64_t>(limit.rlim_cur, taken) - taken;
 }
 
 bool is_input_redirected() {

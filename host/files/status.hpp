@@ -71,6 +71,9 @@ std::optional<Error> for_each_name_in(const std::string& directory, const std::f
 /// A file system that ignores case answers to many names for a file, but lists only one.
 bool lists_both(const std::string& directory, std::string_view a, std::string_view b);
 
+/// How many more files this process may open.
+std::uint64_t spare_descriptors();
+
 /// Whether standard input is a pipe, a socket or a file, rather than a terminal or /dev/null.
 bool is_input_redirected();
 

@@ -9,6 +9,8 @@
 namespace mdpc::internal {
 namespace {
 
+constexpr std::string_view temporary_name_mark = ".mdpc-tmp-";
+
 std::string temporary_name_for(const std::string& file_name) {
   std::array<std::uint8_t, 10> random{};
   platform::random_bytes(random);
@@ -21,10 +23,15 @@ std::string temporary_name_for(const std::string& file_name) {
 
 }  // namespace
 
-TemporaryName::~TemporaryName() {
+bool is_temporary_name(std::string_view file_name) {
+  return file_name.starts_with('.') && file_name.find(temporary_name_mark) != std::string_view::npos;
+}
+
+void TemporaryName::remove() {
   if (!removal_) { return; }
   if (file_.is_open()) { file_.close(); }
   removal_->undo();
+  removal_.reset();
 }
 
 bool TemporaryName::create(const std::string& beside, const std::function<bool(const char*)>& make) {

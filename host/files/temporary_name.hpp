@@ -7,7 +7,7 @@
 
 namespace mdpc::internal {
 
-inline constexpr std::string_view temporary_name_mark = ".mdpc-tmp-";
+bool is_temporary_name(std::string_view file_name);
 
 /// The file is always closed before its name is removed: some network file systems, such as rclone's, would keep it.
 class TemporaryName {
@@ -16,7 +16,7 @@ class TemporaryName {
   TemporaryName(const Descriptor& directory, Descriptor& file) : directory_{directory}, file_{file} {}
   TemporaryName(const TemporaryName&) = delete;
   TemporaryName& operator=(const TemporaryName&) = delete;
-  ~TemporaryName();
+  ~TemporaryName() { remove(); }
 
   /// Both give false, with errno set, if they fail. This one has `make` bring the name into being.
   bool create(const std::string& beside, const std::function<bool(const char*)>& make);
@@ -25,6 +25,7 @@ class TemporaryName {
 
   bool exists() const { return removal_.has_value(); }
   const std::string& get() const { return name_; }
+  void remove();
   /// Says that the name has gone by other means.
   void release() { removal_.reset(); }
 

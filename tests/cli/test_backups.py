@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,36 @@ def test_a_command_that_fails_leaves_no_valid_ciphertext(script, cause, key):
     for form in ([], ["-a"]):
         piped = run("encrypt", "-r", "key.pub", *form, *command, status=1).stdout
         run("decrypt", "-i", "key", input=piped, status=4)
+
+
+@pytest.mark.parametrize(
+    "script, status", [("exit 0", 0), ("exit 1", 0), ("exit 24", 0), ("exit 2", 1), ("kill -1 $$", 1)]
+)
+def test_accepted_statuses(script, status, key):
+    options = ["--accept-status", "1", "--accept-status=24", "--exec", "--", "sh", "-c", f"echo all; {script}"]
+    message = run("encrypt", "-r", "key.pub", "-o", "out", *options, status=status).message
+    assert Path("out").exists() == (status == 0)
+    assert ("which was accepted" in message) == (script in ("exit 1", "exit 24"))
+    assert status != 0 or run("decrypt", "-i", "key", "out").stdout == b"all\n"
+
+
+def test_an_accepted_status_without_output_replaces_nothing(backup):
+    before = snapshot()
+    command = ["--accept-status", "1", "--exec", "--", "false"]
+    assert "wrote nothing" in run("encrypt", "-r", "key.pub", "-fo", "backup", *command, status=1).message
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize("prefix", [b"x", b"junk\n", bytes(512), sample(5000)], ids=len)
+def test_salvage_after_other_bytes(prefix, backup):
+    moved = prefix + Path("backup").read_bytes()
+    assert "cannot be repaired" not in run("decrypt", "-i", "key", input=moved, status=4).message
+    assert run("decrypt", "-i", "key", "--salvage", input=moved, status=4).stdout == backup
+
+
+@pytest.mark.parametrize("options", ["1", "0 --exec -- true", "256 --exec -- true", "1,2 --exec -- true"])
+def test_a_wrong_use_of_accept_status(options, key):
+    assert "--accept-status" in run("encrypt", "-r", "key.pub", "--accept-status", *options.split(), status=2).message
 
 
 def test_exec_is_refused_without_a_command_that_runs(data):
@@ -137,6 +168,25 @@ def test_a_range_from_a_file_a_pipe_and_armor(text, begin, end, backup):
     assert run(*command, "backup").stdout == backup[begin:end]
     assert run(*command, input=Path("backup").read_bytes()).stdout == backup[begin:end]
     assert run(*command, input=run("encrypt", "-ar", "key.pub", input=backup).stdout).stdout == backup[begin:end]
+
+
+def test_a_backup_on_a_block_device(backup):
+    spoil(1)
+    shell("cp backup disk; truncate -s 64G disk")
+    attached = subprocess.run(["sh", "-c", "losetup --find --show --read-only disk"], capture_output=True, text=True)
+    if attached.returncode != 0:
+        pytest.skip("needs a loop device")
+    device = attached.stdout.strip()
+    try:
+        with open(device, "rb") as disk:  # Its offset shows how far mdpc went.
+            part = run("decrypt", "-i", "key", "--range", f"{SIZE - 2000}:2000", stdin=disk).stdout
+            assert part == backup[-2000:] and os.lseek(disk.fileno(), 0, os.SEEK_CUR) < 1 << 30
+        assert "blank" in shell(f"ulimit -t 5; mdpc decrypt -i key --range 60G:1 {device}", 4).message
+        assert "stray bytes follow" in run("decrypt", "-i", "key", "--range", "32K:", device, status=4).message
+        salvaged = run("decrypt", "-i", "key", "--salvage", device, status=4).stdout
+        assert salvaged == backup[:PIECE] + bytes(PIECE) + backup[2 * PIECE :]
+    finally:
+        shell(f"losetup --detach {device}")
 
 
 def test_a_range_reads_only_what_it_needs(backup):

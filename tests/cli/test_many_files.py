@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import KEYS, PHRASE, Terminal, freeze, run, sample, script, shell, start, wait_until
+from harness import KEYS, MDPC, PHRASE, Terminal, freeze, run, sample, script, shell, start, wait_until
 from trees import DECRYPT, ENCRYPT, contents, files_in, make_many, marks, mirror, put, restore, touched
 
 OTHER = KEYS / "bike-l1.key"
@@ -61,6 +61,26 @@ def test_few_descriptors(key, limit):
     shell(f"ulimit -n {limit}; {encrypt} cloud many; {encrypt} cloud many; mdpc rekey -j 4 -i key -r key.pub cloud")
     shell(f"ulimit -n {limit}; {decrypt} back cloud")
     assert contents("back") == contents("many")
+
+
+def test_descriptors_that_were_inherited(key):
+    make_many(count=120)
+    inherit = "for i in {1..150}; do exec {fd}< key.pub; done"
+    shell(f"ulimit -n 256; {inherit}; mdpc {' '.join(ENCRYPT)} --output-dir cloud many")
+
+
+def test_many_commits_that_fail(key):
+    """Nobody may replace another user's file in a sticky directory."""
+    make_many(count=100)
+    mirror(tree="many")
+    shell("chmod -R a+rwX . ; chmod 1777 cloud/0")
+    as_nobody = "setpriv --reuid 65534 --regid 65534 --clear-groups"
+    if os.geteuid() != 0:
+        pytest.skip("needs another user's files")
+    shutil.copy(MDPC, "mdpc")
+    before = marks()
+    message = shell(f"{as_nobody} ./mdpc {' '.join(ENCRYPT)} -f --output-dir cloud many", 1).message
+    assert "100 of 100 files failed" in message and touched(before) == []
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])

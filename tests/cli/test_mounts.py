@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from harness import PATIENCE, run, shell, snapshot, wait_until
 from test_nothing_is_lost import in_mid_write
+from trees import ENCRYPT, contents, make_photos, marks, put, touched
 
 RCLONE = "rclone mount --config /dev/null --cache-dir cache"
 
@@ -85,3 +86,32 @@ def test_a_true_copy_is_not_taken_for_the_input(copy, data):
     names = snapshot().keys()
     assert run("encrypt", "-r", "key.pub", "-f", "-o", copy, "data").message == ""
     assert snapshot().keys() == names and Path("data").read_bytes() == data
+
+
+@pytest.mark.parametrize("server", ["bindfs -f --no-allow-other", f"{RCLONE} --vfs-cache-mode writes"])
+def test_a_mirror_on_a_mount_stays_current(server, key):
+    make_photos()
+    with mounted(server):
+        command = [*ENCRYPT, "--update", "--output-dir", "mount/cloud", "photos"]
+        assert run(*command).message == ""
+        assert run(*command, "--dry-run").stdout == b""
+        run("decrypt", "-i", "key", "--recursive", "--output-dir", "back", "mount/cloud")
+    assert contents("back") == contents("photos")
+
+
+@pytest.mark.parametrize("other", ["photos/CAT.jpg", "photos/Nothing/x"])
+def test_names_that_a_mirror_cannot_tell_apart(other, key):
+    make_photos()
+    put(other, b"other")
+    with mounted(f"{RCLONE} --vfs-case-insensitive"):
+        assert "ignores case" in run(*ENCRYPT, "-f", "--output-dir", "mount", "photos", status=1).message
+        assert run("decrypt", "-i", "key", other.replace("photos", "mount") + ".mdpc").stdout == b"other"
+
+
+def test_a_mirror_through_a_second_mount_replaces_no_input(key):
+    put("disk/a")
+    put("disk/a.mdpc", b"an input too")
+    with mounted("bindfs -f --no-allow-other"):
+        before = marks("disk")
+        assert "also an input" in run(*ENCRYPT, "-f", "--output-dir", "mount", "disk", status=1).message
+        assert "disk/a.mdpc" not in touched(before, "disk")

@@ -54,10 +54,12 @@ def test_ways_to_name_the_directories(tree, dest):
 def test_a_mirror_takes_everything():
     put("photos/.git/HEAD")
     put("photos/.mdpc-recipients")
+    put("photos/on .mdpc-tmp- files.txt")
     run("encrypt", "-r", "key.pub", "-O", "photos/cat.jpg")
     mirror()
     restore()
     assert contents("back") == contents("photos")
+    run("decrypt", "-i", "key", "-O", "cloud/.git/HEAD.mdpc")
     assert len(json.loads(run("inspect", "--json", "cloud").stdout)) == len(files_in("photos"))
 
 
@@ -267,6 +269,8 @@ def test_an_empty_backup_fails_its_check(command):
     [
         ("encrypt photos", 1, "use --recursive"),
         ("encrypt --output-dir cloud photos", 1, "use --recursive"),
+        ("encrypt --recursive --output-dir cloud fotos", 1, "fotos: cannot open"),
+        ("verify --recursive photos", 2, "searches directories without that"),
         ("decrypt -O photos", 1, "use --recursive"),
         ("encrypt --recursive photos", 2, "--recursive needs --output-dir"),
         ("encrypt --recursive -o out photos", 2, "--recursive needs --output-dir"),
@@ -288,4 +292,4 @@ def test_wrong_usage(arguments, status, cause, monkeypatch):
     monkeypatch.setenv("MDPC_KEY", "key")
     before = marks()
     assert cause in run(*arguments.split(), status=status).message
-    assert touched(before) == []
+    assert touched(before) == [] and not Path("cloud").exists()

@@ -1,11 +1,12 @@
 """--update and --dry-run."""
 
 import os
+import re
 import time
 from pathlib import Path
 
 import pytest
-from harness import KEYS, PIECE, Terminal, run, sample, script, wait_until
+from harness import KEYS, PIECE, Terminal, run, sample, script, shell, wait_until
 from trees import ENCRYPT, SECOND, THEN, contents, make_photos, marks, mirror, mode_of, put, restore, touched
 
 
@@ -113,18 +114,38 @@ def test_in_place_an_edited_ciphertext_needs_force():
     run(*ENCRYPT, "-O", "photos")
     let_the_clock_tick()
     run("edit", "-i", "key", "photos/cat.jpg.mdpc", "--exec", "--", "echo", "my edit")
+    for _ in ("as it was", "with a new time of change"):
+        before = marks()
+        assert "cat.jpg.mdpc: it is newer" in run(*ENCRYPT, "--update", "-O", "photos").message
+        assert touched(before) == []
+        let_the_clock_tick()
+        os.chmod("photos/cat.jpg", 0o600)
     before = marks()
-    assert "cat.jpg.mdpc: it is newer" in run(*ENCRYPT, "--update", "-O", "photos").message
-    assert touched(before) == []
     run(*ENCRYPT, "--update", "-fO", "photos")
     assert touched(before) == ["photos/cat.jpg.mdpc"]
 
 
-def test_in_place_an_older_version_that_was_put_back_is_encrypted():
-    run(*ENCRYPT, "-O", "photos")
-    put("photos/cat.jpg", b"older", time=THEN - 10 * SECOND)
-    run(*ENCRYPT, "--update", "-O", "photos")
-    assert run("decrypt", "-i", "key", "photos/cat.jpg.mdpc").stdout == b"older"
+def test_rekey_is_noticed_but_makes_no_edit_look_old():
+    mirror()
+    restore()
+    put("back/cat.jpg", b"my edit", time=THEN + 60 * SECOND)
+    run("rekey", "-i", "key", "-r", "key.pub", "cloud")
+    assert os.stat("cloud/cat.jpg.mdpc").st_mtime_ns == THEN + 2 * SECOND
+    assert "so it was kept" in restore("--update").message and Path("back/cat.jpg").read_bytes() == b"my edit"
+
+
+def test_an_edit_at_a_round_time_is_kept():
+    mirror()
+    put("back/cat.jpg", b"my edit", time=(THEN // SECOND + 1) * SECOND)
+    assert "so it was kept" in restore("--update").message
+
+
+def test_forgetting_the_recipients_changes_nothing(monkeypatch):
+    monkeypatch.setenv("MDPC_KEY", str(KEYS / "bike-l1.key"))
+    mirror()
+    before = marks()
+    message = run("encrypt", "--recursive", "--update", "--output-dir", "cloud", "photos", status=1).message
+    assert message.count("not for the default key") == 6 and touched(before) == []
 
 
 def test_an_output_that_did_not_get_its_time_is_current():
@@ -154,6 +175,10 @@ def test_encrypting_replaces_no_other_kind_of_file():
     put("thesis", b"years of work", time=THEN - 10 * SECOND)
     assert "already exists" in run("encrypt", "-r", "key.pub", "--update", "-o", "thesis", "photos/-", status=1).message
     assert "also an input" in run("encrypt", "-r", "key.pub", "--update", "-o", "thesis", "thesis", status=1).message
+    os.mkdir("cloud")
+    os.rename("thesis", "cloud/thesis")
+    os.symlink("thesis", "cloud/cat.jpg.mdpc")
+    assert "already exists" in mirror("--update", status=1).message
 
 
 def test_a_salvaged_file_is_not_taken_for_current():
@@ -178,6 +203,16 @@ def test_the_passphrase_must_be_that_of_the_mirror():
         assert terminal.finish() == 0
     assert touched(before) == ["cloud/+first.mdpc"]
     run("verify", "--passphrase-file", "phrase", "cloud")
+
+
+def test_what_a_killed_run_has_left_is_named():
+    mirror()
+    put("cloud/2024/.dog.jpg.mdpc.mdpc-tmp-abcdefghij")
+    (command,) = re.findall("`(find .*)`", mirror("--update").message)
+    before = marks()
+    shell(command)
+    assert touched(before) == ["cloud/2024/.dog.jpg.mdpc.mdpc-tmp-abcdefghij"]
+    assert "use --update" in mirror(status=1).message
 
 
 def test_a_dry_run_tells_and_changes_nothing():

@@ -101,7 +101,7 @@ check_threads() {
   "${fixed_addresses[@]}" build/thread/tests/unit_tests '[threads]'
   ((long)) || return 0
   build thread mdpc
-  MDPC_BUILD=build/thread "${fixed_addresses[@]}" /usr/bin/python3 -B -m pytest tests/cli/test_{everyday,decoders}.py -k 'pipe or thread'
+  MDPC_BUILD=build/thread "${fixed_addresses[@]}" /usr/bin/python3 -B -m pytest tests/cli/test_{everyday,decoders,many_files}.py -k 'pipe or thread'
 }
 
 check_faults() {

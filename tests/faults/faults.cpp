@@ -2,26 +2,35 @@
 //
 //   FAULT_LOG      a file that gets the name of each step, and "!" before the faulty one
 //   FAULT_STEP     the number of that step, from 1
+//   FAULT_CALL     if set, only the steps of this name count, which is the same however threads take turns
 //   FAULT_KIND     fail, short, interrupt, lie (success, without doing it), or before the call kill, term or stop
-//   FAULT_LACKS    what the file system lacks: any of tmpfile, links and noreplace, and open-names, which is
+//   FAULT_LACKS    what the file system lacks: any of tmpfile, links, noreplace and syncfs, and open-names, which is
 //                  renaming and removing files that are open
 //   FAULT_SLEPT    a file whose size is the number of seconds for which the computer has been asleep
+//
+// It also says on standard error if a file gets its name before its contents are synced, or if a name is never synced.
+#include <dirent.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <string_view>
+
+#include "tests/faults/unsynced.hpp"
 
 namespace {
 
@@ -48,6 +57,7 @@ bool is_held_open(int directory, const char* name) {
 struct Plan {
   long log = syscall(SYS_openat, AT_FDCWD, std::getenv("FAULT_LOG"), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
   long step = setting("FAULT_STEP").empty() ? 0 : std::strtol(std::getenv("FAULT_STEP"), nullptr, 10);
+  std::string_view call = setting("FAULT_CALL");
   std::string_view kind = setting("FAULT_KIND");
 };
 const Plan plan;
@@ -56,7 +66,7 @@ const Plan plan;
 std::string_view fault_of(std::string_view call) {
   static std::atomic<long> steps{0};
   if (plan.log <= 0) { return {}; }
-  const bool is_due = ++steps == plan.step;
+  const bool is_due = (plan.call.empty() || plan.call == call) && ++steps == plan.step;
   std::array<char, 32> line{'!'};
   char* const end = std::ranges::copy(call, line.begin() + (is_due ? 1 : 0)).out;
   *end = '\n';
@@ -87,6 +97,25 @@ ssize_t transfer(std::string_view call, decltype(readv)* real, int fd, const iov
   return system_call(fault, [&] { return fault == "short" ? real(fd, &half, 1) : real(fd, parts, count); });
 }
 
+Unsynced contents;
+Unsynced names;
+
+void complain(std::string_view line) { syscall(SYS_write, STDERR_FILENO, line.data(), line.size()); }
+
+[[gnu::destructor]] void check_names() {
+  if (!names.is_empty()) { complain("A NAME WAS NOT SYNCED\n"); }
+}
+
+template <typename Real>
+int give_name(std::string_view call, int from_directory, const char* from, int to_directory, Real real) {
+  return system_call(fault_of(call), [&] {
+    if (contents.has(from_directory, from)) { complain("CONTENTS WERE NOT SYNCED\n"); }
+    const int result = real();
+    if (result == 0) { names.add(to_directory); }
+    return result;
+  });
+}
+
 bool runs_out(std::string_view call) {
   if (fault_of(call) != "fail") { return false; }
   errno = ENOMEM;
@@ -100,7 +129,12 @@ bool runs_out(std::string_view call) {
 extern "C" {
 
 decltype(readv) __real_readv, __real_writev;
-decltype(fsync) __real_fsync, __real_close;
+decltype(fsync) __real_fsync, __real_syncfs, __real_close;
+decltype(fstatfs) __real_fstatfs;
+decltype(mkdir) __real_mkdir;
+decltype(futimens) __real_futimens;
+decltype(readdir) __real_readdir;
+decltype(sync_file_range) __real_sync_file_range;
 decltype(openat) __real_openat;
 decltype(renameat2) __real_renameat2;
 decltype(linkat) __real_linkat;
@@ -124,23 +158,66 @@ int __wrap_open(const char* path, int flags, mode_t mode) { return __wrap_openat
 ssize_t __wrap_readv(int fd, const iovec* parts, int count) { return transfer("read", __real_readv, fd, parts, count); }
 
 ssize_t __wrap_writev(int fd, const iovec* parts, int count) {
+  contents.add(fd);
   return transfer("write", __real_writev, fd, parts, count);
 }
 
 int __wrap_fsync(int fd) {
-  return system_call(fault_of("fsync"), [&] { return __real_fsync(fd); });
+  return system_call(fault_of("fsync"), [&] {
+    contents.remove(fd);
+    names.remove(fd);
+    return __real_fsync(fd);
+  });
+}
+
+int __wrap_syncfs(int fd) {
+  return system_call(fault_of("syncfs"), [&] {
+    contents.clear();
+    names.clear();
+    return __real_syncfs(fd);
+  });
+}
+
+int __wrap_fstatfs(int fd, struct statfs* system) {
+  const int result = __real_fstatfs(fd, system);
+  if (lacks("syncfs")) { system->f_type = FUSE_SUPER_MAGIC; }
+  return result;
+}
+
+int __wrap_sync_file_range(int fd, off_t offset, off_t bytes, unsigned flags) {
+  return system_call(fault_of("writeback"), [&] { return __real_sync_file_range(fd, offset, bytes, flags); });
+}
+
+int __wrap_mkdir(const char* path, mode_t mode) {
+  const int result = system_call(fault_of("mkdir"), [&] { return __real_mkdir(path, mode); });
+  std::array<char, PATH_MAX> above{};
+  if (result == 0 && std::snprintf(above.data(), above.size(), "%s/..", path) > 0) {
+    names.add(AT_FDCWD, above.data());
+  }
+  return result;
+}
+
+int __wrap_futimens(int fd, const timespec* times) {
+  return system_call(fault_of("utime"), [&] { return __real_futimens(fd, times); });
+}
+
+dirent* __wrap_readdir(DIR* directory) {
+  if (fault_of("readdir") != "fail") { return __real_readdir(directory); }
+  errno = EIO;
+  return nullptr;
 }
 
 int __wrap_renameat2(int from_directory, const char* from, int to_directory, const char* to, unsigned flags) {
   if (flags != 0 && lacks("noreplace")) { return refuse(EINVAL); }
   if (is_held_open(from_directory, from) || is_held_open(to_directory, to)) { return refuse(EBUSY); }
-  return system_call(fault_of("rename"),
-                     [&] { return __real_renameat2(from_directory, from, to_directory, to, flags); });
+  return give_name("rename", from_directory, from, to_directory,
+                   [&] { return __real_renameat2(from_directory, from, to_directory, to, flags); });
 }
 
 int __wrap_linkat(int from_directory, const char* from, int to_directory, const char* to, int flags) {
   if (lacks("links")) { return refuse(EPERM); }
-  return system_call(fault_of("link"), [&] { return __real_linkat(from_directory, from, to_directory, to, flags); });
+  return give_name("link", from_directory, from, to_directory,
+                   [&] { return __real_linkat(from_directory, from, to_directory, to, flags); });
 }
 
 int __wrap_unlinkat(int directory, const char* name, int flags) {

@@ -48,7 +48,12 @@ def test_each_allocation(name):
 
 @pytest.mark.parametrize(
     "call, file_system, complaint",
-    [("write", "ext4", "neither old nor new"), ("link", "ext4", "status is false"), ("unlink", "nfs", "was left")],
+    [
+        ("write", "ext4", "neither old nor new"),
+        ("link", "ext4", "status is false"),
+        ("unlink", "nfs", "was left"),
+        ("fsync", "ext4", "could leave a part"),
+    ],
 )
 def test_a_planted_lie_is_caught(call, file_system, complaint):
     command = COMMANDS["decrypt"]

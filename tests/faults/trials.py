@@ -8,10 +8,10 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import BUILD, KEYS, PATIENCE, run, sample
+from harness import BUILD, KEYS, PATIENCE, PIECE, run, sample
 
 LONG = os.environ.get("MDPC_LONG") == "1"
-FILE_SYSTEMS = {"ext4": "", "nfs": "tmpfile noreplace", "fuse": "tmpfile links noreplace open-names"}
+FILE_SYSTEMS = {"ext4": "", "nfs": "tmpfile noreplace", "fuse": "tmpfile links noreplace open-names syncfs"}
 OLD, NEW = KEYS / "bike-l1-x25519.key", KEYS / "mdpc-128.key"
 DATA = sample(40_000)
 LONG_DATA = sample(1_400_000)  # Long enough for a second thread.
@@ -48,6 +48,7 @@ class Command:
     before: dict  # The contents of the directory, by name.
     outputs: dict  # For each name that it writes, whether a path holds the whole new file.
     editor: str = ""
+    success: int = 0
 
 
 def commands():
@@ -76,6 +77,12 @@ def commands():
             f"{decrypt} -f -j 2",
             {"in": sealed(LONG_DATA), "out": b"old"},
             {"out": lambda path: path.read_bytes() == LONG_DATA},
+        ),
+        "decrypt --salvage": Command(
+            f"{decrypt} --salvage",
+            {"in": sealed(DATA)[:-20_000] + b"inserted" + sealed(DATA)[-20_000:] + bytes(512)},
+            {"out": lambda path: path.read_bytes() == DATA[:PIECE] + bytes(PIECE) + DATA[2 * PIECE :]},
+            success=4,
         ),
         "rekey": Command(rekey, {"file": sealed(DATA)}, {"file": opens(NEW)}),
         "rekey --full": Command(f"{rekey} --full", {"file": sealed(DATA)}, {"file": opens(NEW)}),
@@ -115,6 +122,8 @@ class Writer:
     def finish(self):
         self.message = self.process.communicate(timeout=PATIENCE)[1]
         self.status = self.process.returncode
+        assert "CONTENTS WERE NOT SYNCED" not in self.message, "a power cut could leave a part of a file"
+        assert "A NAME WAS NOT SYNCED" not in self.message or self.status != 0, "a power cut could undo a success"
         return self
 
 
@@ -123,6 +132,7 @@ def lay_out(files):
     shutil.rmtree(directory, ignore_errors=True)
     directory.mkdir()
     for name, contents in files.items():
+        (directory / name).parent.mkdir(parents=True, exist_ok=True)
         (directory / name).touch(0o600)
         (directory / name).write_bytes(contents)
     return directory
@@ -176,7 +186,7 @@ def trial(command, file_system, step=0, kind=""):
     if written and written != command.outputs.keys():
         assert kind == "kill" or "new secret key" in writer.message, f"half a key pair is old; {story}"
 
-    if status == 0:
+    if status == command.success:
         assert written == command.outputs.keys(), f"the status is false; {story}"
         assert (kind, call) not in {("fail", "fsync"), ("fail", "rename"), ("fail", "write")}, f"hidden; {story}"
     elif kind in ("kill", "term"):

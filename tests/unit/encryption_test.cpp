@@ -2,6 +2,7 @@
 #include "formats/file/encryption.hpp"
 
 #include "core/kem/catalogue.hpp"
+#include "formats/file/size.hpp"
 #include "formats/keys/key_identity.hpp"
 #include "formats/keys/key_recipient.hpp"
 #include "host/streams/pump.hpp"
@@ -84,6 +85,21 @@ TEST_CASE("every length near an edge comes back, in any form, read size and thre
       party.decrypt(sink, sealed, form.raw && !form.armored, threads);
       REQUIRE(same(back, data));
     }
+  }
+}
+
+TEST_CASE("the lengths of a ciphertext and of its data follow from each other", "[encryption]") {
+  Party party{"bike-l1"};
+  const std::array ids{find_suite("bike-l1")->id};
+  for (const std::size_t length : lengths_around_edges()) {
+    const PublicBytes data(length);
+    for (const Form form : {Form{false, false}, Form{false, true}, Form{true, false}, Form{true, true}}) {
+      CHECK(party.encrypt(data, form).size() == ciphertext_bytes(ids, length, form));
+    }
+    const PublicBytes file = party.encrypt(data);
+    MemorySource source{file};
+    const Header header{source};
+    CHECK(size_of_file(header, source).least_data_bytes == length / 16 * 16);
   }
 }
 

@@ -1,13 +1,15 @@
 """Every command of docs/recipes.md, and what each recipe promises."""
 
+import os
 import re
 import shutil
 from pathlib import Path
 
 import pytest
 from boards import VirtualBoard
-from harness import ROOT, run, shell
+from harness import ROOT, run, script, shell
 from test_manuals import SECRET, type_in
+from trees import contents, make_many, make_photos
 
 RECIPES = {
     section.partition("\n")[0]: re.findall(r"^```sh\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
@@ -23,7 +25,34 @@ def git(monkeypatch):
 
 
 def test_no_recipe_goes_untested():
-    assert list(RECIPES) == ["A team's secrets in git", "CI", "A password store", "A password store on a board"]
+    assert list(RECIPES) == [
+        "A photo folder in cloud storage",
+        "A nightly backup",
+        "A team's secrets in git",
+        "CI",
+        "A password store",
+        "A password store on a board",
+    ]
+
+
+def test_a_photo_folder(monkeypatch):
+    make_photos()
+    screen = type_in("".join(RECIPES["A photo folder in cloud storage"]), monkeypatch)
+    assert "would" not in screen and "warning" not in screen and contents("restored") == contents("photos")
+
+
+def test_a_nightly_backup(monkeypatch):
+    make_many("photos")
+    monkeypatch.setenv("PATH", f"{Path(script('date', 'echo 3')).parent}:{os.environ['PATH']}")  # Midnight may pass.
+    *steps, salvage = RECIPES["A nightly backup"]
+    shell("".join(steps))
+    assert contents("restored/photos") == contents("photos")
+
+    sealed = Path("backups/3.tar.mdpc").read_bytes()
+    Path("backups/3.tar.mdpc").write_bytes(sealed[:50_000] + sealed[50_100:])
+    shutil.rmtree("restored/photos")
+    assert "are damaged" in shell(f"{salvage.strip()} || true").message
+    assert len(contents("restored/photos").items() & contents("photos").items()) >= 300 - 17
 
 
 def test_a_team_and_its_ci(monkeypatch):

@@ -26,7 +26,8 @@ void say(spdlog::level::level_enum level, const std::string& line) {
   try {
     if (!logger().should_log(level)) { return; }
     if (held_sayings != nullptr) {
-      return held_sayings->push_back([=] { say(level, line); });
+      held_sayings->emplace_back([=] { say(level, line); });
+      return;
     }
     clear_status();
     logger().log(level, spdlog::string_view_t{line});

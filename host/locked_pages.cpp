@@ -82,7 +82,7 @@ class SparePages {
   Pages take(std::size_t capacity) {
     {
       const std::scoped_lock lock{mutex_};
-      const auto found = std::ranges::find(spare_, capacity, &Pages::capacity);
+      Pages* const found = std::ranges::find(spare_, capacity, &Pages::capacity);
       if (found != spare_.end()) { return remove(*found); }
     }
     return Pages::allocate(capacity);
@@ -98,7 +98,7 @@ class SparePages {
     lock.unlock();
     sodium_memzero(pages.start + pages.capacity - used, used);
     lock.lock();
-    auto place = std::ranges::find(spare_, nullptr, &Pages::start);
+    Pages* place = std::ranges::find(spare_, nullptr, &Pages::start);
     while (place == spare_.end() || bytes_ + pages.capacity > most_bytes) {
       place = spare_.begin() + static_cast<std::ptrdiff_t>(next_to_go_++ % spare_.size());
       sodium_free(remove(*place).start);

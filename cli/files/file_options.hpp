@@ -9,18 +9,20 @@ namespace mdpc::internal::cli {
 enum class Direction : std::uint8_t { encrypt, decrypt };
 
 struct FileOptions {
+  explicit FileOptions(Direction its_direction) : direction{its_direction} {}
+
   Direction direction;
-  std::vector<std::string> files{};
-  std::optional<std::string> output{};
+  std::vector<std::string> files;
+  std::optional<std::string> output;
   bool auto_name = false;
-  std::optional<std::string> output_dir{};
+  std::optional<std::string> output_dir;
   bool recursive = false;
   bool update = false;
   bool dry_run = false;
   bool force = false;
   bool exec = false;  ///< `files` is then a command, whose output is the one input.
-  std::vector<unsigned> accepted_statuses{};
-  std::optional<unsigned> jobs{};
+  std::vector<unsigned> accepted_statuses;
+  std::optional<unsigned> jobs;
 
   /// All but those for a command.
   void declare(Syntax& syntax);

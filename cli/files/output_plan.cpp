@@ -43,11 +43,11 @@ bool are_one_name(const Path& a, const Path& b) {
   return !lists_both(a.parent_path(), a.filename().native(), b.filename().native());
 }
 
-Error shared_output(Reason reason, const ListedFile& file, const ListedFile& other, const std::string& output) {
+Error shared_output(Reason reason, const ListedFile& subject, const ListedFile& rival, const std::string& output) {
   return {reason,
           fmt::format("it and {} would both be written to {}; rename one, or give them different directories",
-                      input_name(other.path), printable(output)),
-          input_name(file.path)};
+                      input_name(rival.path), printable(output)),
+          input_name(subject.path)};
 }
 
 }  // namespace
@@ -122,21 +122,21 @@ void OutputPlan::refuse_clash_of_arguments(const Claim& claim) const {
 /// It throws for a clash that concerns only this file: with a directory of its tree, or by the file system's rules.
 bool OutputPlan::is_repeat(const ListedFile& file, const FinishEarlier& finish_earlier) const {
   const Path place = place_of(file);
-  for (const Claim& claim : claims_near(place)) {
-    if (claim.second == file.index) { continue; }
+  return std::ranges::any_of(claims_near(place), [&](const Claim& claim) {
+    if (claim.second == file.index) { return false; }
     const ListedFile other = list_[claim.second];
     const Path other_place = place_of(other);
-    if (other_place == place && !file.is_directory) {
-      if (other.is_directory) { throw shared_output(Reason::io, file, other, output_of(file)); }
-      if (other.index < file.index) { return true; }
-    } else if (other_place != place && other.index < file.index) {
-      finish_earlier();
-      if (are_one_name(place, other_place)) {
-        throw shared_output(Reason::io, file, other, output_of(file)).with_remark("Its file system ignores case");
-      }
+    if (other_place == place) {
+      if (!file.is_directory && other.is_directory) { throw shared_output(Reason::io, file, other, output_of(file)); }
+      return other.index < file.index;
     }
-  }
-  return false;
+    if (other.index > file.index) { return false; }
+    finish_earlier();
+    if (are_one_name(place, other_place)) {
+      throw shared_output(Reason::io, file, other, output_of(file)).with_remark("Its file system ignores case");
+    }
+    return false;
+  });
 }
 
 /// `real` is where the output would really go. Whoever can write to DEST must not steer it out of there.

@@ -114,9 +114,9 @@ std::size_t InputFile::read_scattered(std::span<const Bytes> parts) {
 
 std::optional<std::uint64_t> InputFile::bytes_left() {
   std::uint64_t size = status_.size();
-  if (!status_.is_regular() && !(status_.is_block_device() && ioctl(file_.get(), BLKGETSIZE64, &size) == 0)) {
-    return std::nullopt;
-  }
+  const bool has_size =
+      status_.is_regular() || (status_.is_block_device() && ioctl(file_.get(), BLKGETSIZE64, &size) == 0);
+  if (!has_size) { return std::nullopt; }
   const off_t position = lseek(file_.get(), 0, SEEK_CUR);
   if (position < 0 || std::cmp_greater(position, size)) { return std::nullopt; }
   return size - static_cast<std::uint64_t>(position);

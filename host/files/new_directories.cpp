@@ -26,7 +26,7 @@ void NewDirectories::make(const std::filesystem::path& path, mode_t mode) {
   const std::optional<FileStatus> status = status_of(parent.get());
   if (!status) { return; }  // It may be written but not read.
   if (can_sync_as_whole(parent.get())) {
-    unsynced_.try_emplace(status->st_dev, std::move(parent), name);
+    unsynced_.try_emplace(status->st_dev, std::pair{std::move(parent), name});
   } else if (!sync_to_disk(parent.get())) {
     throw system_failure(name, "create");
   }

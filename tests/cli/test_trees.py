@@ -138,7 +138,9 @@ def test_dir_inside_dest_gets_no_output():
 
 
 @pytest.mark.parametrize("force", [[], ["-f"], ["--update"], ["--dry-run"]])
-@pytest.mark.parametrize("other, arguments", [("a/cat.jpg", ["a"]), ("a/cat.jpg", ["a/cat.jpg"]), ("a/cat.jpg.mdpc/x", ["a"])])
+@pytest.mark.parametrize(
+    "other, arguments", [("a/cat.jpg", ["a"]), ("a/cat.jpg", ["a/cat.jpg"]), ("a/cat.jpg.mdpc/x", ["a"])]
+)
 def test_two_inputs_with_one_output(other, arguments, force):
     put(other)
     message = mirror(*force, *arguments, status=2).message

@@ -84,7 +84,9 @@ def tree_trial(name, file_system, threads, call="", number=0, kind=""):
     temporary = {name for name in after if ".mdpc-tmp-" in name}
     assert not temporary or kind == "kill" or (kind, call) == ("fail", "unlink"), f"{temporary} was left; {story}"
     assert files_of(directory / "in") == inputs and outputs.keys() <= after.keys(), f"a file was lost; {story}"
-    new = plaintext_of({n: data for n, data in after.items() if n not in temporary and outputs.get(n) != data}, arguments)
+    new = plaintext_of(
+        {n: data for n, data in after.items() if n not in temporary and outputs.get(n) != data}, arguments
+    )
     assert new.items() <= TREE.items(), f"a file is neither old nor new; {story}"
     if status == 0:
         assert new == TREE, f"the status is false; {story}"

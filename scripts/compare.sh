@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes a release build, installs whichever of age, rage, gpg and liboqs it can, and times them all side by side.
-# It needs about 11 GiB in $TMPDIR, and a quarter of an hour. Arguments go to compare.py; try --help.
+# It needs about 11 GiB in $TMPDIR, and half an hour. Arguments go to compare.py; try --help.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 peers=$PWD/build/peers

@@ -77,14 +77,11 @@ int InputsToOutputs::run(Converter& converter) {
   FileQueue queue{list_, options_.dry_run ? 1 : engine_.threads};
   FileQueue::Enter enter;
   if (options_.output_dir) {
-    const ListedFile first = list_[0];
-    if (std::ranges::any_of(options_.files, [&](const std::string& path) {
-          return file_exists(path) && (options_.recursive || !names_tree(path));
-        })) {
-      make_directory(*options_.output_dir, first.is_directory ? status_of(first.path) : std::nullopt);
-    }
+    make_dest();
     enter = [&](const ListedFile& directory) {
-      make_directory(plan_->mirror_of(directory, [&] { queue.flush(); }), status_of(directory.path));
+      const std::string mirror = plan_->mirror_of(directory, [&] { queue.flush(); });
+      make_directory(mirror, status_of(directory.path));
+      if (directory.argument == 0) { warn_of_leftovers(mirror); }  // A later tree would find this run's own.
     };
   }
   const int status = queue.run([&](const ListedFile& file) { return begin(run, queue, file); }, enter);
@@ -93,18 +90,28 @@ int InputsToOutputs::run(Converter& converter) {
   return status;
 }
 
+/// Unless every argument is a slip.
+void InputsToOutputs::make_dest() {
+  const auto is_input = [&](const std::string& path) {
+    return file_exists(path) && (options_.recursive || !names_tree(path));
+  };
+  if (std::ranges::none_of(options_.files, is_input)) { return; }
+  const ListedFile first = list_[0];
+  const std::string dest = options_.output_dir.value_or("");
+  make_directory(dest, first.is_directory ? status_of(first.path) : std::nullopt);
+  if (!first.is_directory) { warn_of_leftovers(dest); }
+}
+
 /// A mirror shows its names to nobody who cannot see them in its tree.
 void InputsToOutputs::make_directory(const std::string& path, const std::optional<FileStatus>& model) {
   refuse_other_than_directory(path);
-  if (options_.update) { warn_of_leftovers(path); }
   if (options_.dry_run) { return; }
   const mode_t usual = model ? (model->permissions() & 0777) | 0700 : 0777;
   directories_.make(path, options_.decrypts() ? 0700 : usual);
 }
 
-/// This is before the run writes to the directory.
 void InputsToOutputs::warn_of_leftovers(const std::string& directory) {
-  if (has_found_leftovers_) { return; }
+  if (!options_.update || has_found_leftovers_) { return; }
   for_each_name_in(directory, [&](std::string_view name) { has_found_leftovers_ |= is_temporary_name(name); });
   if (has_found_leftovers_) {
     const std::string dest = options_.output_dir.value_or("");

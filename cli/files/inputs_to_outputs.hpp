@@ -24,6 +24,7 @@ class InputsToOutputs {
 
  private:
   int run_on_command(Converter& converter) const;
+  void make_dest();
   void make_directory(const std::string& path, const std::optional<FileStatus>& model);
   void warn_of_leftovers(const std::string& directory);
   std::unique_ptr<FileTask> begin(ConversionRun& run, FileQueue& queue, const ListedFile& file);

@@ -18,7 +18,7 @@ bool is_rounded_from(const FileStatus& copy, const FileStatus& original) {
 /// Where times are kept exactly, a round one proves nothing, unless the input has not been touched since.
 bool has_time_of(const Destination& to, const FileStatus& output, const FileStatus& input) {
   return output.modified() == input.modified() ||
-         (is_rounded_from(output, input) && (input.changed() < output.changed() || !has_steady_times(to.path)));
+         (is_rounded_from(output, input) && (input.changed() < output.changed() || may_round_times(to.path)));
 }
 
 }  // namespace

@@ -64,7 +64,6 @@ const std::filesystem::path& Destination::place() const {
 }
 
 void change_mode(const Destination& file, mode_t mode) {
-  if (!has_steady_times(file.path)) { return; }
   const Descriptor opened = open_at(AT_FDCWD, file.path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
   if (status_of(opened.get()).value_or(FileStatus{}).shares_contents(file.existing.value_or(FileStatus{}))) {
     fchmod(opened.get(), mode);

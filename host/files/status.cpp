@@ -73,6 +73,12 @@ bool has_steady_times(const std::filesystem::path& path) {
   return kind == EXT4_SUPER_MAGIC || kind == XFS_SUPER_MAGIC || kind == BTRFS_SUPER_MAGIC || kind == TMPFS_MAGIC;
 }
 
+bool may_round_times(const std::filesystem::path& path) {
+  // Older kernel headers lack the numbers of exFAT, CIFS, SMB 2 and FUSE.
+  constexpr std::array<std::uint32_t, 5> kinds{MSDOS_SUPER_MAGIC, 0x2011BAB0, 0xFF534D42, 0xFE534D42, 0x65735546};
+  return std::ranges::count(kinds, file_system_of(path)) != 0;
+}
+
 std::optional<std::filesystem::path> real_path(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::path real = std::filesystem::canonical(path, error);

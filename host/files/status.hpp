@@ -51,6 +51,9 @@ bool file_is_missing(const std::filesystem::path& path);
 /// Whether the path is on one of the common local file systems, where a file's times move only when it is changed.
 bool has_steady_times(const std::filesystem::path& path);
 
+/// Whether it is on FAT, exFAT, SMB or FUSE, which may round a time, and keep no true time of the last change.
+bool may_round_times(const std::filesystem::path& path);
+
 bool is_in_memory(const std::filesystem::path& path);  ///< On tmpfs or ramfs.
 
 /// The absolute path without links. Nothing, with errno set, if there is none.

@@ -69,18 +69,17 @@ def test_descriptors_that_were_inherited(key):
     shell(f"ulimit -n 256; {inherit}; mdpc {' '.join(ENCRYPT)} --output-dir cloud many")
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs another user's files")
 def test_many_commits_that_fail(key):
     """Nobody may replace another user's file in a sticky directory."""
     make_many(count=100)
     mirror(tree="many")
     shell("chmod -R a+rwX . ; chmod 1777 cloud/0")
     as_nobody = "setpriv --reuid 65534 --regid 65534 --clear-groups"
-    if os.geteuid() != 0:
-        pytest.skip("needs another user's files")
     shutil.copy(MDPC, "mdpc")
     before = marks()
     message = shell(f"{as_nobody} ./mdpc {' '.join(ENCRYPT)} -f --output-dir cloud many", 1).message
-    assert "100 of 100 files failed" in message and touched(before) == []
+    assert message.count("Operation not permitted") == 100 and touched(before) == []
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])

@@ -171,6 +171,14 @@ def test_times_that_a_copy_has_rounded(step):
     assert touched(before) == ["cloud/cat.jpg.mdpc", "photos/cat.jpg"]
 
 
+def test_a_change_one_second_after_a_round_time():
+    even = THEN // (2 * SECOND) * 2 * SECOND
+    for contents_now, when in ((b"one", even), (b"two", even + SECOND)):
+        put("photos/note", contents_now, time=when)
+        mirror("--update")
+        assert run("decrypt", "-i", "key", "cloud/note.mdpc").stdout == contents_now
+
+
 def test_encrypting_replaces_no_other_kind_of_file():
     put("thesis", b"years of work", time=THEN - 10 * SECOND)
     assert "already exists" in run("encrypt", "-r", "key.pub", "--update", "-o", "thesis", "photos/-", status=1).message

@@ -5,6 +5,7 @@
 #include "host/files/memory_files.hpp"
 #include "host/machine.hpp"
 #include "host/streams/memory_stream.hpp"
+#include "host/terminal.hpp"
 #include "host/text.hpp"
 
 namespace mdpc::internal::cli {

@@ -5,6 +5,8 @@
 #include <sys/resource.h>
 #include <sys/vfs.h>
 
+#include <algorithm>
+#include <array>
 #include <memory>
 
 #include "host/files/input_file.hpp"

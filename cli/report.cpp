@@ -51,15 +51,14 @@ void report_detail(const std::string& message) { say(spdlog::level::debug, "mdpc
 
 void report_problem(const Error& problem) { report_warning(with_advice(problem).what()); }
 
-void HeldMessages::hold_during(const std::function<void()>& work) {
+std::exception_ptr HeldMessages::hold_during(const std::function<void()>& work) {
+  std::exception_ptr failure;
   held_sayings = &sayings_;
   try {
     work();
-  } catch (...) {
-    held_sayings = nullptr;
-    throw;
-  }
+  } catch (...) { failure = std::current_exception(); }
   held_sayings = nullptr;
+  return failure;
 }
 
 void HeldMessages::report() const {

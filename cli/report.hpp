@@ -1,6 +1,7 @@
 // All that mdpc says, on standard error.
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <vector>
 
@@ -23,8 +24,8 @@ void report_problem(const Error& problem);
 /// What a thread has to say about its file, kept until it is that file's turn.
 class HeldMessages {
  public:
-  /// All that this thread reports during `work` is held.
-  void hold_during(const std::function<void()>& work);
+  /// All that this thread reports during `work` is held. Returns what that throws.
+  std::exception_ptr hold_during(const std::function<void()>& work);
   void report() const;
 
  private:

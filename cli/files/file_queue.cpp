@@ -110,7 +110,7 @@ void FileQueue::add(const ListedFile& file, const Begin& begin) {
   }
   Turn& begun = *begun_.emplace_back(std::move(turn));
   if (!job || !workers_) { return conclude_all_but(0); }
-  begun.job = workers_->start([&begun, job = std::move(job)] { begun.messages.hold_during(job); });
+  begun.job = workers_->start([&begun, job = std::move(job)] { begun.failure = begun.messages.hold_during(job); });
   conclude_all_but(std::min(most_begun, most_open_ / 2));
 }
 
@@ -132,7 +132,7 @@ void FileQueue::conclude(std::unique_ptr<Turn> turn) {
   if (turn->job.valid()) { turn->job.wait(); }
   const bool has_worked = attempt(turn->file, [&] {
     try {
-      if (turn->job.valid()) { turn->job.get(); }
+      if (turn->failure) { std::rethrow_exception(turn->failure); }
       turn->messages.report();
     } catch (const NeedsWholeKeyring&) { turn->messages = {}; } catch (const Error&) {
       turn->messages.report();

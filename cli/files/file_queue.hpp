@@ -54,6 +54,7 @@ class FileQueue {
     ListedFile file;
     std::unique_ptr<FileTask> task;
     std::future<void> job;
+    std::exception_ptr failure;  ///< Of that job.
     HeldMessages messages;
     int status = 0;
   };

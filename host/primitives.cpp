@@ -32,6 +32,10 @@ const EVP_MD* algorithm(Hash function) {
     require(found != nullptr, name);
     return found;
   };
+  if (function == Hash::shake128) {  // Only signatures use it.
+    static const Owned<EVP_MD> shake128 = fetch("SHAKE128");
+    return shake128.get();
+  }
   static const std::array algorithms{fetch("SHA256"), fetch("SHA512"), fetch("SHA3-384"), fetch("SHAKE256")};
   return algorithms.at(static_cast<std::size_t>(function)).get();
 }
@@ -75,7 +79,7 @@ void hash(Hash function, Bytes digest, Parts message) {
   for (const ByteView part : message) {
     require(EVP_DigestUpdate(state.get(), part.data(), part.size()) == 1, "a hash");
   }
-  if (function == Hash::shake256) {
+  if (function == Hash::shake128 || function == Hash::shake256) {
     require(EVP_DigestFinalXOF(state.get(), digest.data(), digest.size()) == 1, "a hash");
     return;
   }

@@ -12,9 +12,9 @@ namespace mdpc::internal::platform {
 /// A message given as the pieces that make it up, so that nobody has to copy secrets together.
 using Parts = std::initializer_list<ByteView>;
 
-enum class Hash : std::uint8_t { sha256, sha512, sha3_384, shake256 };
+enum class Hash : std::uint8_t { sha256, sha512, sha3_384, shake256, shake128 };
 
-/// Fills `digest` with the first bytes of the hash. Only SHAKE256 gives more than its name says.
+/// Fills `digest` with the first bytes of the hash. Only the two SHAKEs give more than their names say.
 void hash(Hash function, Bytes digest, Parts message);
 
 inline constexpr std::size_t aes_block_bytes = 16;

@@ -163,6 +163,8 @@ class Sponge {
 
 void sha3_384(Bytes digest, platform::Parts message) { Sponge::hash(104, 0x06, digest, message); }
 
+void shake128(Bytes digest, platform::Parts message) { Sponge::hash(168, 0x1F, digest, message); }
+
 void shake256(Bytes digest, platform::Parts message) { Sponge::hash(136, 0x1F, digest, message); }
 
 }  // namespace mdpc::internal::board

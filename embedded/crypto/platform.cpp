@@ -12,6 +12,7 @@ void hash(Hash function, Bytes digest, Parts message) {
     case Hash::sha256: return board::sha256(digest, message);
     case Hash::sha512: return board::sha512(digest, message);
     case Hash::sha3_384: return board::sha3_384(digest, message);
+    case Hash::shake128: return board::shake128(digest, message);
     case Hash::shake256: return board::shake256(digest, message);
   }
 }

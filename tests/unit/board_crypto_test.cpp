@@ -15,9 +15,8 @@ struct HashCase {
 };
 
 constexpr std::array hashes{
-    HashCase{platform::Hash::sha256, board::sha256, 32},
-    HashCase{platform::Hash::sha512, board::sha512, 64},
-    HashCase{platform::Hash::sha3_384, board::sha3_384, 48},
+    HashCase{platform::Hash::sha256, board::sha256, 32},      HashCase{platform::Hash::sha512, board::sha512, 64},
+    HashCase{platform::Hash::sha3_384, board::sha3_384, 48},  HashCase{platform::Hash::shake128, board::shake128, 900},
     HashCase{platform::Hash::shake256, board::shake256, 420},
 };
 

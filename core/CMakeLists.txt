@@ -17,6 +17,12 @@ add_library(mdpc_core STATIC
   kernels/portable/field.cpp
   kernels/portable/product.cpp
   kernels/portable/sparse.cpp
+  mldsa/encoding.cpp
+  mldsa/mldsa.cpp
+  mldsa/ntt.cpp
+  mldsa/polynomial.cpp
+  mldsa/rounding.cpp
+  mldsa/sampling.cpp
   ring/inverse.cpp
   ring/ring.cpp
   ring/sample.cpp

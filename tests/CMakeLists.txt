@@ -33,6 +33,7 @@ add_executable(unit_tests
   unit/keys_test.cpp
   unit/known_answers_test.cpp
   unit/many_files_test.cpp
+  unit/mldsa_test.cpp
   unit/ring_test.cpp
   unit/salvage_test.cpp
   unit/segment_search_test.cpp
@@ -53,8 +54,8 @@ function(mdpc_add_topics)
     add_test(NAME ${topic} COMMAND unit_tests [${topic}] --warn NoAssertions)
   endforeach()
 endfunction()
-mdpc_add_topics(agent armor board-crypto decoder encryption frame key-store keyring keys known-answers many-files ring
-                salvage segments service suite)
+mdpc_add_topics(agent armor board-crypto decoder encryption frame key-store keyring keys known-answers many-files mldsa
+                ring salvage segments service suite)
 
 # Apart, because it links the shared library, as an outside program does.
 add_executable(library_tests unit/library_test.cpp)

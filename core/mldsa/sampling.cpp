@@ -118,7 +118,7 @@ void sample_in_ball(Poly& c, ByteView rho) {
     nonzero.displace(i, j, Mask::if_odd(1));
     negative.displace(i, j, Mask::if_odd(Word{signs[step / 8]} >> (step % 8)));
   }
-  for (std::size_t i = 0; i < n; ++i) { c[i] = negative.at(i).select(q - 1, nonzero.at(i).select(1U, 0U)); }
+  for (std::size_t i = 0; i < n; ++i) { c[i] = negative.at(i).select(q - 1, nonzero.at(i).select(Zq{1}, Zq{0})); }
 }
 
 void expand_a(NttMatrix& a_hat, ByteView rho) {

@@ -15,6 +15,7 @@ add_library(mdpc_cli OBJECT
   duration.cpp
   edit/edited_file.cpp
   edit/next_recipients.cpp
+  edit/next_signer.cpp
   edit/rescue.cpp
   edit/reviser.cpp
   encrypter.cpp
@@ -39,6 +40,8 @@ add_library(mdpc_cli OBJECT
   replaced_ciphertext.cpp
   report.cpp
   session.cpp
+  signer_check.cpp
+  signing_options.cpp
   suggestions.cpp
   table.cpp
   terminal_text.cpp

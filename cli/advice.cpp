@@ -35,11 +35,14 @@ std::string_view advice_for(Reason reason) {
     case foreign_key: return "; make a key with `mdpc keygen`";
     case key_not_file: return "; give keys with -i";
     case secret_not_public: return ", or get it with `mdpc pubkey`";
+    case signing_not_encryption_key: return ", and goes with --sign or --from";
+    case encryption_not_signing_key: return "; such keys come from `mdpc keygen --signing`";
     case wrapped_in_base64: return ", with `base64 -d`";
     case saved_as_text: return "; encrypt again with -o or --armor";
     case line_ends_converted: return ", or use --armor";
     case damaged_header: return ". If the stanza for your key is intact, decrypt --salvage recovers the data";
     case stray_bytes: return ", and decrypt --salvage gives exactly those";
+    case damaged_span: return "; decrypt --salvage gives the spans that are rightly signed";
     case damaged_segment: return ", and decrypt --salvage goes on past it";
     case stale_public_key: return "; `mdpc pubkey` prints that key's";
 

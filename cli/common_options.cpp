@@ -38,6 +38,9 @@ void declare_allow_insecure(Syntax& syntax, bool& allowed) {
 
 const Suite& suite_named(const std::string& name) {
   if (const Suite* suite = find_suite(name)) { return *suite; }
+  if (name == signing_suite.name) {
+    throw Error{Reason::usage, name + " signs, and does not encrypt; `mdpc keygen --signing` makes such a key"};
+  }
   std::vector<std::uint16_t> ids(product_suites().size());
   std::ranges::transform(product_suites(), ids.begin(), &Suite::id);
   const bool has_more = all_suites().size() > ids.size();

@@ -22,14 +22,21 @@ std::optional<Stanza> passphrase_stanza_in(const Kernels& kernels, const Destina
 
 }  // namespace
 
-Encrypter::Encrypter(Session& session, const RecipientChoice& choice, Form form, const FileOptions& options)
+Encrypter::Encrypter(Session& session, const RecipientChoice& choice, SigningOption& signing, Form form,
+                     const FileOptions& options)
     : session_{session},
       choice_{choice},
+      signing_{signing},
       form_{form},
       options_{options},
       passphrases_{session.key_context(), choice.passphrase_file},
       connection_{session.key_context(), choice.board, options.board_use()},
       lists_{session, choice.allow_insecure} {}
+
+void Encrypter::settle(InputsToOutputs& files) {
+  settle_recipients(files);
+  if (!options_.dry_run && (options_.names_outputs_after_inputs() || options_.exec)) { signing_.signer(); }
+}
 
 void Encrypter::settle_recipients(InputsToOutputs& files) {
   if (choice_.wants_passphrase()) {
@@ -83,6 +90,7 @@ Recipients Encrypter::key_recipients(List list) {
   } else {
     keys = read_recipients(session_, choice_.keys, choice_.allow_insecure).keys;
   }
+  if (signing_.is_given()) { check_recipient_count(keys.size(), std::array{signed_extension()}); }
   if (form_.raw && (keys.size() > 1 || choice_.keys.size() > 1)) {
     throw Error{Reason::usage, "--raw takes exactly one recipient"};
   }
@@ -95,16 +103,18 @@ Converter::Convert Encrypter::prepare(const Destination& to) {
   const std::span<Recipient* const> recipients = audience_of(list);
   if (shares_passphrase_) { passphrase_->share_encapsulation(); }
   const bool are_by_default = !choice_.names_any() && list == nullptr && !choice_.board.port;
-  return [this, recipients, are_by_default](const Engine& engine, Output& output, Source& input,
-                                            const InputFile& file) {
+  const Signer* const signer = signing_.signer();
+  return [this, recipients, signer, are_by_default](const Engine& engine, Output& output, Source& input,
+                                                    const InputFile& file) {
     const ReplacedCiphertext old{engine.kernels, output};
     if (are_by_default && !options_.force && old.has_other_kind_than(recipients)) {
       throw Error{Reason::io,
                   "it is not for the default key alone; name its recipients with -r or -p, or use -f to change them",
                   output.name()};
     }
+    if (signer == nullptr) { old.guard_signature(options_.force); }
     old.warn_of_lost_recipients(recipients, are_by_default);
-    encrypt(engine, output, input, recipients, form_);
+    encrypt(engine, output, input, recipients, form_, signer);
     old.warn_if_empty(file, options_.exec);
     return 0;
   };
@@ -117,7 +127,8 @@ bool Encrypter::has_right_size(const Destination& to, const ListedFile& /*file*/
   } else {
     std::ranges::transform(audience_of(list_for(to)), std::back_inserter(suite_ids), &Recipient::suite_id);
   }
-  return to.existing.value_or(FileStatus{}).size() == ciphertext_bytes(suite_ids, status.size(), form_);
+  return to.existing.value_or(FileStatus{}).size() ==
+         ciphertext_bytes(suite_ids, status.size(), form_, signing_.is_given());
 }
 
 }  // namespace mdpc::internal::cli

@@ -3,6 +3,7 @@
 
 #include "cli/files/inputs_to_outputs.hpp"
 #include "cli/folder_lists.hpp"
+#include "cli/signing_options.hpp"
 #include "keyring/passphrases.hpp"
 #include "keyring/recipients.hpp"
 
@@ -21,11 +22,12 @@ struct RecipientChoice {
 
 class Encrypter final : public Converter {
  public:
-  Encrypter(Session& session, const RecipientChoice& choice, Form form, const FileOptions& options);
+  Encrypter(Session& session, const RecipientChoice& choice, SigningOption& signing, Form form,
+            const FileOptions& options);
 
-  /// Settles all recipients, so that nothing is written before that. Only the passphrase for a single file waits until
-  /// the input and the output are known to be good.
-  void settle_recipients(InputsToOutputs& files);
+  /// Settles all recipients and the signer, so that nothing is written before that. Only the passphrases for a single
+  /// file wait until the input and the output are known to be good.
+  void settle(InputsToOutputs& files);
 
   Content content() const override { return form_.armored ? Content::armored_ciphertext : Content::binary_ciphertext; }
   Convert prepare(const Destination& to) override;
@@ -35,6 +37,7 @@ class Encrypter final : public Converter {
  private:
   using List = const KeyFile<PublicKey>*;
 
+  void settle_recipients(InputsToOutputs& files);
   List list_for(const Destination& to) { return choice_.names_any() ? nullptr : lists_.for_file(to); }
   std::span<Recipient* const> audience_of(List list);
   Recipients key_recipients(List list);
@@ -43,6 +46,7 @@ class Encrypter final : public Converter {
 
   Session& session_;
   const RecipientChoice& choice_;
+  SigningOption& signing_;
   Form form_;
   const FileOptions& options_;
   Passphrases passphrases_;

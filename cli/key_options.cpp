@@ -20,19 +20,21 @@ void refuse_key_text(const KeyChoice& choice) {
   }
 }
 
-bool is_text_of_recipient(const std::string& argument) {
+KeyFile<PublicKey> keys_of_argument(Session& session, const std::string& argument) {
+  if (!looks_like_key_text(argument)) {
+    return read_public_key_file(session.key_context(), argument, Purpose::encryption);
+  }
+  MemorySource text{bytes_of(argument)};
+  return read_public_key_text(session.key_context(), text, "the text given to -r", Purpose::encryption);
+}
+
+}  // namespace
+
+bool looks_like_key_text(const std::string& argument) {
   if (argument.empty() || argument == "-" || file_exists(argument)) { return false; }
   return mentions_begin(bytes_of(argument)) || identify_foreign(bytes_of(argument)) ||
          has_lookalike(bytes_of(argument));
 }
-
-KeyFile<PublicKey> keys_of_argument(Session& session, const std::string& argument) {
-  if (!is_text_of_recipient(argument)) { return read_public_key_file(session.key_context(), argument); }
-  MemorySource text{bytes_of(argument)};
-  return read_public_key_text(session.key_context(), text, "the text given to -r");
-}
-
-}  // namespace
 
 void declare_passphrase_file(Syntax& syntax, std::optional<std::string>& path) {
   syntax.value("--passphrase-file", "FILE", path, "Take the passphrase from FILE's first line");
@@ -61,29 +63,32 @@ void warn_of_unread_input(Session& session, const std::string& advice) {
                              printable(find_default_key()), advice));
 }
 
-std::unique_ptr<SecretKeyFiles> open_key_files(Session& session, const KeyChoice& choice) {
+std::unique_ptr<SecretKeyFiles> open_key_files(Session& session, const KeyChoice& choice,
+                                               std::optional<Purpose> purpose) {
   refuse_key_text(choice);
   auto passphrases = std::make_shared<Passphrases>(session.key_context(), choice.passphrase_file);
   passphrases->reuse_between_keys();
   using enum SecretKeyFiles::Otherwise;
-  return std::make_unique<SecretKeyFiles>(session.key_context(), choice.key_files, std::move(passphrases),
+  return std::make_unique<SecretKeyFiles>(session.key_context(), choice.key_files, std::move(passphrases), purpose,
                                           has_key_in_environment() ? environment : default_key);
 }
 
-std::unique_ptr<SecretKeyFiles> open_keys_to_convert(Session& session, const KeyChoice& choice) {
-  auto files = open_key_files(session, choice);
+std::unique_ptr<SecretKeyFiles> open_keys_to_convert(Session& session, const KeyChoice& choice,
+                                                     std::optional<Purpose> purpose) {
+  auto files = open_key_files(session, choice, purpose);
   if (choice.key_files.empty() && !has_key_in_environment()) {
     warn_of_unread_input(session, "-i - takes a key from there");
   }
   return files;
 }
 
-Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use) {
+Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use,
+                     std::shared_ptr<Passphrases> passphrases) {
   refuse_key_text(choice);
   if (!choice.key_files.empty() && !choice.board.port && (choice.board.slot || choice.board.pin_file)) {
     throw Error{Reason::usage, "beside -i, --slot and --pin-file need --device"};
   }
-  return {session.key_context(), choice, use};
+  return {session.key_context(), choice, use, std::move(passphrases)};
 }
 
 KeyFile<PublicKey> read_recipients(Session& session, std::span<const std::string> arguments, bool allow_insecure) {

@@ -27,13 +27,19 @@ KeyChoice with_key_operand(KeyChoice choice, std::span<const std::string> operan
 void warn_of_unread_input(Session& session, const std::string& advice);
 
 /// The keys of -i, or else of $MDPC_SECRET_KEY, or else the default key. One passphrase may unlock them all.
-std::unique_ptr<SecretKeyFiles> open_key_files(Session& session, const KeyChoice& choice);
+std::unique_ptr<SecretKeyFiles> open_key_files(Session& session, const KeyChoice& choice,
+                                               std::optional<Purpose> purpose);
 
 /// The same, with that warning, for a command whose input is the key.
-std::unique_ptr<SecretKeyFiles> open_keys_to_convert(Session& session, const KeyChoice& choice);
+std::unique_ptr<SecretKeyFiles> open_keys_to_convert(Session& session, const KeyChoice& choice,
+                                                     std::optional<Purpose> purpose);
 
 /// All that a ciphertext may be opened with: see KeyChoice.
-Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use);
+Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use,
+                     std::shared_ptr<Passphrases> passphrases = {});
+
+/// Whether an argument that is no file's name is meant as the text of public keys, however mangled.
+bool looks_like_key_text(const std::string& argument);
 
 /// The keys of -r, each a file or a key's text, or else the default key's, under the rules of keyring/recipients.hpp.
 /// It has warned of each that it skipped.

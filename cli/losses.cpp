@@ -34,14 +34,14 @@ int report_damage(const std::string& name, LossEndings endings,
 int salvage_and_report(const Suspect& file, Sink& data) {
   constexpr std::string_view zeros = "; the output has only zeros there";
   return report_damage(file.name, {zeros, zeros}, [&](const DamageReport& report) {
-    return salvage(file.engine, data, file.input, file.find_identities, file.said_raw, report);
+    return salvage(file.engine, data, file.input, file.find_identities, file.said_raw, report, file.signers);
   });
 }
 
 int verify_and_report(const Suspect& file) {
   constexpr std::string_view hint = "; if bytes were lost or inserted, decrypt --salvage finds what follows them";
   const int status = report_damage(file.name, {"", hint}, [&](const DamageReport& report) {
-    return verify(file.engine, file.input, file.find_identities, file.said_raw, report);
+    return verify(file.engine, file.input, file.find_identities, file.said_raw, report, file.signers);
   });
   if (status == 0) { report_detail(file.name + " is intact"); }
   return status;

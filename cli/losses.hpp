@@ -12,6 +12,7 @@ struct Suspect {
   std::string name;  ///< For messages.
   const FindIdentities& find_identities;
   bool said_raw;
+  const ExpectedSigners& signers;
 };
 
 /// Both report each damaged range, and return the exit status.

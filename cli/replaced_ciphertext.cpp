@@ -15,8 +15,10 @@ ReplacedCiphertext::ReplacedCiphertext(const Kernels& kernels, const Output& out
     InputFile file{output.place()};
     Ciphertext ciphertext{kernels, file, false};
     if (ciphertext.is_raw()) { return; }
-    suite_ids_ = Header{ciphertext.bytes()}.suite_ids();
-    constexpr std::size_t least_payload = nonce_bytes + min_segment_bytes;
+    const Header header{ciphertext.bytes()};
+    suite_ids_ = header.suite_ids();
+    is_signed_ = header.is_signed();
+    const std::size_t least_payload = nonce_bytes + sealed_bytes(is_signed_ ? Spans::trailer_bytes : 0);
     may_be_empty_ = ciphertext.bytes().peek(least_payload + 1).size() == least_payload;
   } catch (const Error& error) { report_detail(error.about(output.name()).what()); }
 }
@@ -37,6 +39,15 @@ void ReplacedCiphertext::warn_of_lost_recipients(std::span<Recipient* const> rec
                     "the right one with -r, or use -p",
                     output_.name(), list_suites(suite_ids_)));
   }
+}
+
+void ReplacedCiphertext::guard_signature(bool is_forced) const {
+  if (!is_signed_) { return; }
+  if (!is_forced) {
+    throw Error{Reason::io, "it is signed, and its replacement would not be; use --sign, or -f to drop the signature",
+                output_.name()};
+  }
+  report_warning(output_.name() + ": it was signed, and the file that replaces it is not; --sign signs it");
 }
 
 void ReplacedCiphertext::warn_if_empty(const InputFile& input, bool is_command) const {

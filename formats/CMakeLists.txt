@@ -28,6 +28,7 @@ add_library(mdpc_formats STATIC
   keys/key_name.cpp
   keys/key_recipient.cpp
   keys/keys.cpp
+  message/batches.cpp
   message/identity_search.cpp
   message/last_segment.cpp
   message/local_key.cpp
@@ -38,6 +39,11 @@ add_library(mdpc_formats STATIC
   message/segment_locator.cpp
   message/segment_search.cpp
   message/segment_stream.cpp
-  message/suite_ids.cpp)
+  message/suite_ids.cpp
+  signature/expected_signers.cpp
+  signature/signing_key.cpp
+  signature/span.cpp
+  signature/span_salvage.cpp
+  signature/span_stream.cpp)
 target_link_libraries(mdpc_formats PUBLIC mdpc_host mdpc_frames PRIVATE mdpc_sodium mdpc_utf8proc)
 mdpc_precompile_headers(mdpc_formats <fmt/format.h>)

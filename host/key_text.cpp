@@ -36,7 +36,8 @@ bool decodes_to_key_or_text(std::string_view digits) {
   sodium_base642bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, nullptr, nullptr,
                     sodium_base64_VARIANT_ORIGINAL);
   const auto id = read_big_endian<std::uint16_t>(ByteView{bytes}.subspan(1));
-  if (bytes[0] == 1 && std::ranges::count(product_suites(), id, &Suite::id) != 0) { return true; }
+  const bool is_suite = id == signing_suite.id || std::ranges::count(product_suites(), id, &Suite::id) != 0;
+  if (bytes[0] == 1 && is_suite) { return true; }
   const auto letters =
       std::ranges::count_if(bytes, [](std::uint8_t c) { return (c >= ' ' && c < 0x7F) || c == '\n' || c == '\r'; });
   return letters >= std::ssize(bytes) / 2 && letters + std::ranges::count(bytes, 0) == std::ssize(bytes);

@@ -39,4 +39,9 @@ std::chrono::milliseconds time_since_boot() {
   return std::chrono::seconds{now.tv_sec} + std::chrono::milliseconds{now.tv_nsec / 1'000'000};
 }
 
+std::uint64_t seconds_since_1970() {
+  const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  return static_cast<std::uint64_t>(std::max<std::int64_t>(now.time_since_epoch().count(), 0));
+}
+
 }  // namespace mdpc::internal

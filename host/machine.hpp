@@ -17,4 +17,7 @@ std::string processor_name();
 /// Unlike std::chrono::steady_clock, this goes on while the computer sleeps. Nobody can set it.
 std::chrono::milliseconds time_since_boot();
 
+/// By the computer's clock, which may be wrong. 0 if that is set to before 1970.
+std::uint64_t seconds_since_1970();
+
 }  // namespace mdpc::internal

@@ -1,4 +1,4 @@
-// The host's platform: OpenSSL for hashes and AES, libsodium for X25519 and randomness.
+// The host's platform: OpenSSL for hashes and AES, libsodium for X25519, Ed25519 and randomness.
 #include "host/primitives.hpp"
 
 #include <openssl/core_names.h>
@@ -71,9 +71,7 @@ void mac(const char* name, const char* base_kind, std::string base, ByteView key
   std::ranges::copy(whole.expose().first(tag.size()), tag.begin());
 }
 
-}  // namespace
-
-void hash(Hash function, Bytes digest, Parts message) {
+void hash_of_parts(Hash function, Bytes digest, std::span<const ByteView> message) {
   const Owned<EVP_MD_CTX> state{EVP_MD_CTX_new(), EVP_MD_CTX_free};
   require(state && EVP_DigestInit_ex2(state.get(), algorithm(function), nullptr) == 1, "a hash");
   for (const ByteView part : message) {
@@ -87,6 +85,12 @@ void hash(Hash function, Bytes digest, Parts message) {
   require(EVP_DigestFinal_ex(state.get(), whole.expose().data(), nullptr) == 1, "a hash");
   std::ranges::copy(whole.expose().first(digest.size()), digest.begin());
 }
+
+}  // namespace
+
+void hash(Hash function, Bytes digest, Parts message) { hash_of_parts(function, digest, message); }
+
+void sha512(Bytes digest, std::span<const ByteView> message) { hash_of_parts(Hash::sha512, digest, message); }
 
 void aes_cbc_encrypt(ByteView key, Bytes blocks, ByteView iv) { aes_cbc(Direction::encrypt, key, blocks, iv); }
 
@@ -145,6 +149,21 @@ bool x25519(Bytes result, ByteView secret_key, ByteView public_key) {
   start_sodium();
   return declassify(crypto_scalarmult_curve25519(result.data(), secret_key.data(), public_key.data()),
                     "only a public key of small order gives zero") == 0;
+}
+
+void ed25519::generate(SecretKey& secret_key, Bytes public_key, ByteView seed) {
+  start_sodium();
+  crypto_sign_ed25519_seed_keypair(public_key.data(), secret_key.data(), seed.data());
+}
+
+void ed25519::sign(Bytes signature, const SecretKey& key, ByteView message) {
+  start_sodium();
+  crypto_sign_ed25519_detached(signature.data(), nullptr, message.data(), message.size(), key.data());
+}
+
+bool ed25519::verify(ByteView public_key, ByteView message, ByteView signature) {
+  start_sodium();
+  return crypto_sign_ed25519_verify_detached(signature.data(), message.data(), message.size(), public_key.data()) == 0;
 }
 
 void random_bytes(Bytes out) {

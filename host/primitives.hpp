@@ -26,6 +26,28 @@ void random_secret(Bytes out);
 /// Fills `tag` with the first bytes of HMAC-SHA-512.
 void hmac_sha512(ByteView key, Bytes tag, Parts message);
 
+/// SHA-512 of a message in any number of parts.
+void sha512(Bytes digest, std::span<const ByteView> message);
+
+/// Pure Ed25519 (RFC 8032), from libsodium.
+namespace ed25519 {
+
+inline constexpr std::size_t seed_bytes = 32;
+inline constexpr std::size_t public_key_bytes = 32;
+inline constexpr std::size_t signature_bytes = 64;
+
+/// The seed and its own public key. To sign with any other would give the seed away, so the two stay together.
+using SecretKey = std::array<std::uint8_t, seed_bytes + public_key_bytes>;
+
+void generate(SecretKey& secret_key, Bytes public_key, ByteView seed);
+void sign(Bytes signature, const SecretKey& key, ByteView message);
+
+/// Requires S below the group's order, canonical encodings, no point of small order, and the equation without the
+/// cofactor. It is not constant time.
+[[nodiscard]] bool verify(ByteView public_key, ByteView message, ByteView signature);
+
+}  // namespace ed25519
+
 /// AES's inverse on single blocks, for work that calls it too often to expand the key each time. For one thread.
 class AesDecryptor {
  public:

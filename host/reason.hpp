@@ -12,6 +12,7 @@ enum class Failure : std::uint8_t {
   no_match = 3,  ///< No key, passphrase or PIN fits.
   damaged = 4,   ///< Damaged or malformed data or key, or past a limit.
   board = 5,     ///< The board is missing, refuses or stopped answering.
+  signer = 6,    ///< The file is not signed, or is signed by someone who was not expected.
 };
 
 /// The hundreds of a reason are its Failure. The first of each hundred serves where no caller needs to know more.
@@ -59,6 +60,8 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   file_not_key,
   secret_not_public,
   public_not_secret,
+  signing_not_encryption_key,
+  encryption_not_signing_key,
   saved_as_text,
   line_ends_converted,
   damaged_armor,
@@ -66,6 +69,7 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   damaged_key,
   damaged_header,
   damaged_segment,
+  damaged_span,  ///< Its segments are intact, but its signatures, its stamp or its length are wrong.
   cut_short,
   stray_bytes,  ///< They follow a ciphertext that is otherwise whole.
   needs_later_release,
@@ -78,6 +82,10 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   no_such_port,
   port_in_use,
   empty_slot,
+
+  signer = 600,
+  not_signed,
+  other_signer,
 };
 
 constexpr Failure failure_for(Reason reason) { return static_cast<Failure>(static_cast<unsigned>(reason) / 100); }

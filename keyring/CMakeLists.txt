@@ -22,6 +22,7 @@ add_library(mdpc_keyring STATIC
   secret_input.cpp
   secret_key_files.cpp
   secret_text.cpp
+  signer_source.cpp
   terminal_prompter.cpp)
 target_link_libraries(mdpc_keyring PUBLIC mdpc_formats PRIVATE mdpc_utf8proc)
 mdpc_precompile_headers(mdpc_keyring <filesystem> <fmt/format.h>)

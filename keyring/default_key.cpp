@@ -42,6 +42,12 @@ bool has_default_key() {
   } catch (const Error& error) { return !tells_of_no_default_key(error); }
 }
 
+bool is_place_of_default_key(const std::string& path) {
+  try {
+    return path != "-" && future_real_path(path) == future_real_path(default_key_path());
+  } catch (const Error&) { return false; }
+}
+
 bool tells_of_no_default_key(const Error& error) {
   return error.reason() == Reason::no_default_key || error.reason() == Reason::no_home;
 }

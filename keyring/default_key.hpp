@@ -23,6 +23,9 @@ std::string find_default_key();
 
 bool has_default_key();
 
+/// Whether a file that is written to this path would be the default key.
+bool is_place_of_default_key(const std::string& path);
+
 /// Whether an Error of those two says only that there is no default key.
 bool tells_of_no_default_key(const Error& error);
 

@@ -121,7 +121,7 @@ KeyFile<PublicKey> read_folder_list(KeyContext context, const std::filesystem::p
     throw Error{Reason::io, "a list of recipients must be a plain file", printable(list.string())};
   }
   context.prompter.inform("recipients from " + printable(list.string()));
-  KeyFile<PublicKey> contents = read_public_key_file(context, list);
+  KeyFile<PublicKey> contents = read_public_key_file(context, list, Purpose::encryption);
   RecipientList distinct{context.prompter};
   contents.keys = concerning(printable(list.string()), [&] {
     for (PublicKey& key : contents.keys) { distinct.add(std::move(key)); }

@@ -64,8 +64,9 @@ class AgentSource final : public KeySource {
 
 }  // namespace
 
-Keyring::Keyring(KeyContext context, const KeyChoice& choice, BoardUse use)
-    : passphrases_{std::make_shared<Passphrases>(context, choice.passphrase_file)} {
+Keyring::Keyring(KeyContext context, const KeyChoice& choice, BoardUse use, std::shared_ptr<Passphrases> passphrases)
+    : passphrases_{passphrases ? std::move(passphrases)
+                               : std::make_shared<Passphrases>(context, choice.passphrase_file)} {
   const auto agent = std::make_shared<AgentKeys>(context);
   const bool names_files = !choice.key_files.empty();
   const bool has_board = choice.board.port || (!names_files && environment(device_variable));
@@ -73,7 +74,8 @@ Keyring::Keyring(KeyContext context, const KeyChoice& choice, BoardUse use)
 
   std::vector<SharedKeyFiles> files;
   const auto read = [&](SecretKeyFiles::Otherwise otherwise) {
-    files.push_back(std::make_shared<SecretKeyFiles>(context, choice.key_files, passphrases_, otherwise));
+    files.push_back(
+        std::make_shared<SecretKeyFiles>(context, choice.key_files, passphrases_, Purpose::encryption, otherwise));
   };
   if (!names_files && has_key_in_environment()) { read(SecretKeyFiles::Otherwise::environment); }
   if (names_files || !choice.board.port) { read(SecretKeyFiles::Otherwise::default_key); }

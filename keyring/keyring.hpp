@@ -23,8 +23,9 @@ class Keyring {
   Keyring() = default;
 
   /// The usual sources, in an order that asks a person as late as it can: keys that are not locked, the agent, locked
-  /// keys and a board. A passphrase serves the files that have one.
-  Keyring(KeyContext context, const KeyChoice& choice, BoardUse use);
+  /// keys and a board. A passphrase serves the files that have one. A run that has another use for the choice's
+  /// passphrase file brings its own `passphrases`.
+  Keyring(KeyContext context, const KeyChoice& choice, BoardUse use, std::shared_ptr<Passphrases> passphrases = {});
 
   void add(std::unique_ptr<KeySource> source) { sources_.push_back(std::move(source)); }
 

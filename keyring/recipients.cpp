@@ -13,7 +13,7 @@ void require_allowed(const Suite& suite, bool allow_insecure) {
                                                   suite.name, suite.known_attacks)};
 }
 
-void caution_about(Prompter& prompter, const Suite& suite) {
+void caution_about(Prompter& prompter, const KeySuite& suite) {
   if (suite.standing != Standing::paper) { return; }
   prompter.warn(
       {Reason::usage,
@@ -22,16 +22,17 @@ void caution_about(Prompter& prompter, const Suite& suite) {
 }
 
 void RecipientList::add(PublicKey key) {
+  const Suite& suite = for_encryption(*key.suite);
   const Fingerprint fingerprint = key.fingerprint();
   if (fingerprints_.contains(fingerprint)) { return; }
   if (keys_.size() == max_stanzas) { throw Error{Reason::past_limit, "past the limit of 1,024 recipients"}; }
-  prompter_.inform(fmt::format("recipient {} ({})", key_title(fingerprint, key.name), key.suite->name));
+  prompter_.inform(fmt::format("recipient {} ({})", key_title(fingerprint, key.name), suite.name));
   fingerprints_.insert(fingerprint);
   keys_.push_back(std::move(key));
 }
 
 std::vector<PublicKey> RecipientList::approved(bool allow_insecure) && {
-  for (const PublicKey& key : keys_) { require_allowed(*key.suite, allow_insecure); }
+  for (const PublicKey& key : keys_) { require_allowed(for_encryption(*key.suite), allow_insecure); }
   for (const Suite& suite : all_suites()) {
     if (std::ranges::count(keys_, &suite, &PublicKey::suite) != 0) { caution_about(prompter_, suite); }
   }

@@ -12,14 +12,14 @@ namespace mdpc::internal {
 void require_allowed(const Suite& suite, bool allow_insecure);
 
 /// Warns, in one line, of a suite that may be used but should not be trusted.
-void caution_about(Prompter& prompter, const Suite& suite);
+void caution_about(Prompter& prompter, const KeySuite& suite);
 
 /// Public keys in the order in which they were given, each once.
 class RecipientList {
  public:
   explicit RecipientList(Prompter& prompter) : prompter_{prompter} {}
 
-  /// Throws once there are more than a header holds.
+  /// Throws for a signing key, and once there are more than a header holds.
   void add(PublicKey key);
 
   /// The keys, after `require_allowed` and `caution_about` for each of their suites.

@@ -13,8 +13,9 @@
 namespace mdpc::internal {
 
 SecretKeyFiles::SecretKeyFiles(KeyContext context, std::span<const std::string> paths,
-                               std::shared_ptr<Passphrases> passphrases, Otherwise otherwise)
-    : context_{context}, passphrases_{std::move(passphrases)}, otherwise_{otherwise} {
+                               std::shared_ptr<Passphrases> passphrases, std::optional<Purpose> purpose,
+                               Otherwise otherwise)
+    : context_{context}, passphrases_{std::move(passphrases)}, purpose_{purpose}, otherwise_{otherwise} {
   std::set<std::string> seen;
   for (const std::string& path : paths) {
     if (seen.insert(path).second) { load(path); }
@@ -23,7 +24,7 @@ SecretKeyFiles::SecretKeyFiles(KeyContext context, std::span<const std::string> 
 
 void SecretKeyFiles::take_keys(Source& text, const std::string& name) {
   const auto unlock = [this, name](const LockedKey& key) { return passphrases_->unlock(key, name); };
-  auto [keys, skipped] = concerning(name, [&] { return read_secret_keys(context_.kernels, text); });
+  auto [keys, skipped] = concerning(name, [&] { return read_secret_keys(context_.kernels, text, purpose_); });
   warn_of_skipped(context_.prompter, name, skipped);
   for (StoredKey& key : keys) {
     context_.prompter.inform(fmt::format("key {} from {}", key_title(fingerprint_of(key), name_of_key(key)), name));

@@ -19,9 +19,9 @@ class SecretKeyFiles {
   enum class Otherwise : std::uint8_t { default_key, environment };
 
   /// Named files are read at once, so that a mistake shows before any work. Other keys are read when they are first
-  /// needed.
+  /// needed. With a purpose, it takes only the keys that have it, and refuses a file without any.
   SecretKeyFiles(KeyContext context, std::span<const std::string> paths, std::shared_ptr<Passphrases> passphrases,
-                 Otherwise otherwise = Otherwise::default_key);
+                 std::optional<Purpose> purpose, Otherwise otherwise = Otherwise::default_key);
 
   /// In the order of their files.
   const std::vector<Key>& keys();
@@ -42,6 +42,7 @@ class SecretKeyFiles {
 
   KeyContext context_;
   std::shared_ptr<Passphrases> passphrases_;
+  std::optional<Purpose> purpose_;
   Otherwise otherwise_;
   std::vector<Key> keys_;
 };

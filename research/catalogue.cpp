@@ -37,7 +37,7 @@ constexpr std::string_view failures =
     "Johansson and Stankovski)";
 
 constexpr Suite row(std::uint16_t id, std::string_view name, unsigned bits, const Kem& kem, std::string_view attacks) {
-  return {id, name, Standing::research, bits, kem, attacks};
+  return {{id, name, Standing::research}, bits, kem, attacks};
 }
 
 constexpr std::array research_rows{

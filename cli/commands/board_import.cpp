@@ -1,4 +1,5 @@
 // `mdpc board import`.
+#include "cli/advice.hpp"
 #include "cli/board_options.hpp"
 #include "cli/command.hpp"
 #include "cli/key_options.hpp"
@@ -18,7 +19,8 @@ class BoardImportCommand final : public Command {
 
   int run(Session& session) override {
     BoardConnection connection{session.key_context(), board_};
-    const auto files = open_keys_to_convert(session, keys_);
+    const auto files = advising(Reason::signing_not_encryption_key, ", and boards do not sign",
+                                [&] { return open_keys_to_convert(session, keys_, Purpose::encryption); });
     if (files->keys().size() != 1) { throw Error{Reason::usage, "a slot takes one key, and -i gave several"}; }
     const SecretKey& key = files->keys().front().identity->secret_key();
     key.public_key(session.kernels());  // A malformed key is refused here, before the board is touched.

@@ -7,6 +7,7 @@
 #include "cli/key_options.hpp"
 #include "cli/losses.hpp"
 #include "cli/report.hpp"
+#include "cli/signer_check.hpp"
 #include "formats/file/ciphertext.hpp"
 #include "formats/file/size.hpp"
 #include "host/streams/memory_stream.hpp"
@@ -43,8 +44,8 @@ class Decrypter final : public Converter {
     Range range;
   };
 
-  Decrypter(Session& session, Keyring& keyring, Manner manner)
-      : session_{session}, keyring_{keyring}, manner_{manner} {}
+  Decrypter(Session& session, Keyring& keyring, SignerCheck& signers, Manner manner)
+      : session_{session}, keyring_{keyring}, signers_{signers}, manner_{manner} {}
 
   Content content() const override { return Content::plaintext; }
 
@@ -58,8 +59,10 @@ class Decrypter final : public Converter {
   bool has_right_size(const Destination& to, const ListedFile& file, const FileStatus& /*status*/) override {
     const auto input = file.open();
     Ciphertext ciphertext{session_.kernels(), *input, manner_.raw};
-    if (ciphertext.is_raw()) { return true; }  // It does not name its suite, so where its data starts is unknown.
+    // A raw message does not name its suite, so where its data starts is unknown.
+    if (ciphertext.is_raw()) { return !signers_.expects_any(); }
     const Header header{ciphertext.bytes()};
+    if (signers_.expects_any() && !header.is_signed()) { return false; }
     const Layout::Size size = size_of_file(header, ciphertext.bytes());
     const std::uint64_t bytes = to.existing.value_or(FileStatus{}).size();
     return bytes >= size.least_data_bytes && bytes <= size.most_data_bytes;
@@ -73,17 +76,19 @@ class Decrypter final : public Converter {
           const SecretBytes pasted = file.is_terminal() ? read_up_to(input, SIZE_MAX - 1) : SecretBytes{};
           MemorySource from_terminal{pasted};
           Source& source = file.is_terminal() ? from_terminal : input;
+          const ExpectedSigners signers = signers_.for_file(file.name());
           if (manner_.salvages) {
-            return salvage_and_report({engine, source, file.name(), finder, manner_.raw}, output);
+            return salvage_and_report({engine, source, file.name(), finder, manner_.raw, signers}, output);
           }
           warn_of_skipped(session_.prompter(), file.name(),
-                          decrypt(engine, output, source, finder, manner_.raw, manner_.range));
+                          decrypt(engine, output, source, finder, manner_.raw, manner_.range, signers));
           return 0;
         };
   }
 
   Session& session_;
   Keyring& keyring_;
+  SignerCheck& signers_;
   Manner manner_;
 };
 
@@ -91,13 +96,15 @@ class DecryptCommand final : public Command {
  public:
   void declare(Syntax& syntax) override {
     declare_secret_keys(syntax, keys_);
+    declare_from(syntax, from_);
     syntax.flag("--raw", raw_, "The input is a binary raw message");
     syntax.value("--range", "OFFSET:LENGTH", range_, "Write only these bytes; K, M and G are powers of 1024");
     syntax.flag("--salvage", salvage_, "Go on past damage, with zeros for what is lost");
     declare_unwrapping_board(syntax, keys_.board);
     files_.declare(syntax);
     syntax.usage(
-        "decrypt [-i KEY]... [--raw] [--range OFFSET:LENGTH | --salvage] [-o OUT | -O] [-f] [FILE]...\n"
+        "decrypt [-i KEY]... [--from SIGNER]... [-o OUT | -O] [-f] [FILE]...\n"
+        "       mdpc decrypt [OPTION]... [--raw] [--range OFFSET:LENGTH | --salvage] [FILE]...\n"
         "       mdpc decrypt [OPTION]... --recursive [--update] (--output-dir DEST | -O) DIR...",
         fmt::format("It reads standard input and writes standard output unless told otherwise.\n"
                     "Armor and passphrases are detected. Without -i it tries $MDPC_SECRET_KEY,\n"
@@ -118,12 +125,17 @@ class DecryptCommand final : public Command {
     const Range range = range_ ? parse_range(*range_) : Range{};
     InputsToOutputs files{session, files_};
     Keyring keyring = open_keyring(session, keys_, files_.board_use());
-    Decrypter decrypter{session, keyring, {raw_, salvage_, range}};
-    return files.run(decrypter);
+    using enum SignerCheck::Notice;
+    SignerCheck signers{session, from_, files_.recursive ? each_signer : each_file};
+    Decrypter decrypter{session, keyring, signers, {raw_, salvage_, range}};
+    const int status = files.run(decrypter);
+    signers.sum_up();
+    return status;
   }
 
  private:
   KeyChoice keys_;
+  std::vector<std::string> from_;
   bool raw_ = false;
   std::optional<std::string> range_;
   bool salvage_ = false;

@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
 #include "cli/edit/next_recipients.hpp"
+#include "cli/edit/next_signer.hpp"
 #include "cli/edit/rescue.hpp"
 #include "cli/files/file_list.hpp"
 #include "cli/key_options.hpp"
@@ -29,16 +30,18 @@ class EditCommand final : public Command {
     syntax.values("-r,--recipient", "PUBKEY", options_.recipients, "Whom to encrypt to; may be repeated");
     declare_allow_insecure(syntax, options_.allow_insecure);
     syntax.flag("-p,--passphrase", options_.passphrase, "Encrypt to a new passphrase instead");
+    declare_sign(syntax, options_.signing_key);
+    declare_from(syntax, options_.signers);
     syntax.flag("-a,--armor", armored_, "Write text; a file that is text already stays so");
     syntax.command_flag("--exec", exec_, "Filter the text through the command after --", true);
     syntax.flag("-f,--force", options_.force, "Save an empty text, and go on if someone would be locked out");
     declare_unwrapping_board(syntax, options_.keys.board);
     syntax.operands(operands_).usage(
-        "edit [-i KEY]... [-r PUBKEY]... [-p] [-a] [-f] FILE\n"
+        "edit [-i KEY]... [-r PUBKEY]... [-p] [--sign KEY] [-a] [-f] FILE\n"
         "       mdpc edit [OPTION]... FILE --exec -- COMMAND [ARG]...",
         "It runs $VISUAL or $EDITOR on the plaintext, which stays in memory. A missing FILE is created.\n"
         "The recipients are those of -r, or of the nearest .mdpc-recipients. Without either, a file that\n"
-        "has only one recipient keeps it, and a new file is for your own key.");
+        "has only one recipient keeps it, and a new file is for your own key. A signed file needs --sign.");
   }
 
   bool starts_programs() const override { return true; }
@@ -50,8 +53,19 @@ class EditCommand final : public Command {
     EditedFile file{engine.kernels, operands_.front()};
 
     const NextRecipients recipients{session, options_, file};
+    auto passphrases = std::make_shared<Passphrases>(session.key_context(), options_.keys.passphrase_file);
+    NextSigner signing{session, options_, file, passphrases};
+    const auto begin_file = [&](const Recipients& readers) {
+      return std::make_unique<BegunFile>(engine, readers.all(), signing.key().is_given());
+    };
     SecretBytes text;
-    auto next = std::make_unique<BegunFile>(engine, open(session, engine, recipients, file, text).all());
+    const auto open = [&] {  // No key that decrypts, and no board's port, is held any longer than this.
+      Keyring keyring = open_keyring(session, options_.keys, BoardUse::whole_run, std::move(passphrases));
+      text = file.decrypt(engine, keyring.finder(), signing.expected());
+      return recipients.of_old_file(keyring);
+    };
+    auto next = begin_file(file.is_new() ? recipients.of_new_file(signing.key().is_locked()) : open());
+    const Signer* signer = signing.key().signer();
     const std::filesystem::path place = file.destination().place();
     reviser->revise(text);
 
@@ -62,7 +76,7 @@ class EditCommand final : public Command {
     const auto keep_edits = [&](const char* cause) {
       report_error(fmt::format("{}. {}{}", cause,
                                may_be_outdated ? "The recipients are those of the list as it was. " : "",
-                               rescue(*next, *reviser, may_be_outdated ? place.filename() : place, armored)));
+                               rescue(*next, signer, *reviser, may_be_outdated ? place.filename() : place, armored)));
       return static_cast<int>(Failure::io);
     };
     try {
@@ -77,11 +91,10 @@ class EditCommand final : public Command {
         if (!agrees_to_empty_text(session.prompter(), file)) { return static_cast<int>(Failure::io); }
       }
       may_be_outdated = true;
-      if (const auto others = recipients.of_changed_list()) {
-        next = std::make_unique<BegunFile>(engine, others->all());
-      }
+      if (const auto others = recipients.of_changed_list()) { next = begin_file(*others); }
       may_be_outdated = false;
-      file.save([&](Sink& output) { next->finish(output, *reviser->result(), armored); });
+      signer = signing.key().signer();  // The agent may have forgotten the key meanwhile.
+      file.save([&](Sink& output) { next->finish(output, *reviser->result(), armored, signer); });
       return 0;
     } catch (const std::bad_alloc&) { return keep_edits("out of memory"); } catch (const std::exception& error) {
       return keep_edits(error.what());
@@ -110,15 +123,6 @@ class EditCommand final : public Command {
     report_error(fmt::format("{}: the text is empty, so the file was {}{}", file.name(),
                              file.is_new() ? "not created" : "left as it is", is_attended ? "" : "; -f saves it"));
     return false;
-  }
-
-  /// Decrypts the file, if there is one. No secret key, and no board's port, is held any longer than this.
-  Recipients open(Session& session, const Engine& engine, const NextRecipients& next, EditedFile& file,
-                  SecretBytes& text) const {
-    if (file.is_new()) { return next.of_new_file(); }
-    Keyring keyring = open_keyring(session, options_.keys, BoardUse::whole_run);
-    text = file.decrypt(keyring.finder(), engine.threads);
-    return next.of_old_file(keyring);
   }
 
   EditOptions options_;

@@ -16,6 +16,7 @@ class EncryptCommand final : public Command {
     declare_allow_insecure(syntax, to_.allow_insecure);
     syntax.flag("-p,--passphrase", to_.passphrase, "Encrypt to a passphrase instead; it offers to make one up");
     declare_passphrase_file(syntax, to_.passphrase_file);
+    declare_sign(syntax, signing_key_);
     syntax.flag("-a,--armor", form_.armored, "Write text, for mail and chat");
     syntax.flag("--raw", form_.raw, "Write the paper's bare message, for one key");
     syntax.command_flag("--exec", files_.exec, "Encrypt the output of the command after --, if it succeeds");
@@ -24,7 +25,7 @@ class EncryptCommand final : public Command {
     declare_optional_board(syntax, to_.board, "Wrap the key", "Without -r, encrypt to this slot's key; default 0");
     files_.declare(syntax);
     syntax.usage(
-        "encrypt [-r PUBKEY]... [-p] [-a] [--raw] [-o OUT | -O] [-f] [FILE]...\n"
+        "encrypt [-r PUBKEY]... [-p] [--sign KEY] [-a] [--raw] [-o OUT | -O] [-f] [FILE]...\n"
         "       mdpc encrypt [OPTION]... --recursive [--update] (--output-dir DEST | -O) DIR...\n"
         "       mdpc encrypt [OPTION]... --exec [--accept-status N]... -- COMMAND [ARG]...",
         fmt::format("It reads standard input and writes standard output unless told otherwise.\n"
@@ -39,8 +40,10 @@ class EncryptCommand final : public Command {
     check_usage();
     warn_of_stray_recipient();
     InputsToOutputs files{session, files_};
-    Encrypter encrypter{session, to_, form_, files_};
-    encrypter.settle_recipients(files);
+    SigningOption signing = open_signing_key(session);
+    check_passphrase_usage();
+    Encrypter encrypter{session, to_, signing, form_, files_};
+    encrypter.settle(files);
     return files.run(encrypter);
   }
 
@@ -49,6 +52,24 @@ class EncryptCommand final : public Command {
     if (to_.board.slot && !to_.keys.empty()) {
       throw Error{Reason::usage, "--slot and -r both say whom to encrypt to; use one"};
     }
+    if (signing_key_ && form_.raw) { throw Error{Reason::usage, "a raw message cannot be signed; leave out --raw"}; }
+    if (!signing_key_) { check_passphrase_usage(); }
+  }
+
+  /// Beside recipients, --passphrase-file can only be for a signing key that is locked.
+  SigningOption open_signing_key(Session& session) {
+    const bool may_take_file = signing_key_ && !to_.passphrase;
+    SigningOption signing{
+        session, signing_key_,
+        may_take_file ? std::make_shared<Passphrases>(session.key_context(), to_.passphrase_file) : nullptr};
+    if (may_take_file && signing.is_locked() && to_.passphrase_file) {
+      if (to_.keys.empty() && !to_.board.port) { throw unclear_passphrase_file(); }
+      to_.passphrase_file.reset();
+    }
+    return signing;
+  }
+
+  void check_passphrase_usage() const {
     if (!to_.wants_passphrase()) { return; }
     refuse_recipients_beside_passphrase(to_.keys);
     if (form_.raw) { throw Error{Reason::usage, "--raw needs a public key, not a passphrase"}; }
@@ -65,6 +86,7 @@ class EncryptCommand final : public Command {
   }
 
   RecipientChoice to_;
+  std::optional<std::string> signing_key_;
   Form form_;
   FileOptions files_{Direction::encrypt};
 };

@@ -45,13 +45,18 @@ void describe_file(Finding& finding, Source& bytes) {
     suites.push_back({{"name", suite_name(id)}, {"id", id}, {"standing", suite_standing(id)}, {"recipients", count}});
   }
 
+  if (header.is_signed()) {
+    finding.add("signed", fmt::format("with {}; only a recipient can see by whom", signing_suite.name));
+  }
   finding.add("segments", fmt::to_string(size.segments));
   finding.add("data", fmt::format("{} to {} bytes", size.least_data_bytes, size.most_data_bytes));
   finding.json.update({{"recipients", header.stanzas().size()},
                        {"suites", suites},
                        {"segments", size.segments},
                        {"min_data_bytes", size.least_data_bytes},
-                       {"max_data_bytes", size.most_data_bytes}});
+                       {"max_data_bytes", size.most_data_bytes},
+                       {"signed", header.is_signed()}});
+  if (header.is_signed()) { finding.json["signing_suite"] = signing_suite.name; }
 }
 
 Finding describe_ciphertext(Session& session, const std::string& path, Source& input) {
@@ -70,13 +75,15 @@ Finding describe_ciphertext(Session& session, const std::string& path, Source& i
   return finding;
 }
 
-Finding describe_key(const std::string& path, const std::string& kind, const Suite& suite,
+Finding describe_key(const std::string& path, const std::string& kind, const KeySuite& suite,
                      const Fingerprint& fingerprint, const std::string& name) {
   Finding finding{path, kind, true};
-  finding.add("suite", fmt::format("{} ({})", suite.name, name_of(suite.standing)));
+  const bool signs = purpose_of(suite) == Purpose::signing;
+  finding.add("suite", fmt::format("{} ({}){}", suite.name, name_of(suite.standing), signs ? ", for signing" : ""));
   finding.add("fingerprint", fingerprint_text(fingerprint));
   finding.json.update(
       {{"suite", suite.name}, {"standing", name_of(suite.standing)}, {"fingerprint", fingerprint_text(fingerprint)}});
+  finding.json["purpose"] = signs ? "signing" : "encryption";
   if (!name.empty()) {
     finding.add("name", printable(name));
     finding.json["name"] = name;

@@ -23,18 +23,21 @@ std::string fingerprint_line(const PublicKey& key) {
   return fmt::format("Fingerprint: {} ({})", key_title(key.fingerprint(), key.name), key.suite->name);
 }
 
-/// The secret keys that replacing a file would lose, in words. Nothing if there are none.
+/// The secret keys that replacing a file would lose, and what that costs, in words. Nothing if there are none.
 std::optional<std::string> secret_keys_at(const Kernels& kernels, const Destination& place) {
+  const std::string cost = ". Replacing it loses every file that no other key opens";
   if (!place.existing || place.descriptor) { return std::nullopt; }
   const std::optional<HeldKeys> held = keys_in_file(place.path, *place.existing, place.name);
-  if (!held) { return "what may be a secret key"; }
+  if (!held) { return "what may be a secret key" + cost; }
   if (held != HeldKeys::secret) { return std::nullopt; }
   InputFile file{place.path};
   try {
     const std::vector<StoredKey> keys = read_secret_keys(kernels, file).keys;
     const std::string first = "the secret key " + key_title(fingerprint_of(keys.front()), name_of_key(keys.front()));
-    return keys.size() == 1 ? first : fmt::format("{} and {} more", first, keys.size() - 1);
-  } catch (const Error&) { return "a secret key"; }
+    if (keys.size() > 1) { return fmt::format("{} and {} more{}", first, keys.size() - 1, cost); }
+    const bool signs = purpose_of(suite_of(keys.front())) == Purpose::signing;
+    return first + (signs ? ". Once it is replaced, all who expect that signer will refuse your new files" : cost);
+  } catch (const Error&) { return "a secret key" + cost; }
 }
 
 /// Two files cannot appear at once. Both are made ready first, and the secret key leads, since the other follows from
@@ -61,22 +64,30 @@ class KeygenCommand final : public Command {
   void declare(Syntax& syntax) override {
     syntax.value("-s,--suite", "SUITE", suite_, fmt::format("One of `mdpc suites`; default {}", default_suite().name));
     declare_allow_insecure(syntax, allow_insecure_);
+    syntax.flag("--signing", signing_, "Make a key that signs, and cannot decrypt; needs -o");
     syntax.value("-o,--output", "KEY", output_, "Write KEY and KEY.pub; - prints the secret key");
     syntax.value("-C,--name", "NAME", name_, "Write NAME above the key, as a label");
     syntax.flag("-p,--passphrase", passphrase_, "Lock the secret key with a passphrase");
     declare_passphrase_file(syntax, passphrase_file_);
     syntax.flag("-f,--force", force_, "Replace an existing key, and lose what it opens");
     declare_optional_board(syntax, board_, "Make and keep the key");
-    syntax.usage("keygen [-s SUITE] [-o KEY] [-C NAME] [-p] [-f]",
-                 fmt::format("Without -o it makes the default key. On a terminal, -f asks before it replaces a key.\n"
-                             "To lock a key that exists, use `mdpc passwd`.\n{}",
-                             default_key_note));
+    syntax.usage(
+        "keygen [-s SUITE] [-o KEY] [-C NAME] [-p] [-f]\n"
+        "       mdpc keygen --signing -o KEY [-C NAME] [-p] [-f]",
+        fmt::format("Without -o it makes the default key. On a terminal, -f asks before it replaces a key.\n"
+                    "To lock a key that exists, use `mdpc passwd`.\n{}",
+                    default_key_note));
   }
 
   int run(Session& session) override {
+    if (name_) { refuse_unfit_name(*name_); }
+    if (signing_) {
+      check_signing_usage();
+      generate_here(session, signing_suite);
+      return 0;
+    }
     const Suite& suite = suite_ ? suite_named(*suite_) : default_suite();
     require_allowed(suite, allow_insecure_);
-    if (name_) { refuse_unfit_name(*name_); }
     if (board_.port) {
       generate_on_board(session, suite);
     } else {
@@ -88,15 +99,27 @@ class KeygenCommand final : public Command {
  private:
   bool wants_passphrase() const { return passphrase_ || passphrase_file_; }
 
+  void check_signing_usage() const {
+    if (board_.port) { throw Error{Reason::usage, "boards do not sign; leave out --device"}; }
+    if (suite_ && suite_ != signing_suite.name) {
+      throw Error{Reason::usage, fmt::format("a signing key's suite is {}; leave out -s", signing_suite.name)};
+    }
+    if (!output_) {
+      throw Error{Reason::usage, "keygen --signing needs -o KEY, because the default key is the one that decrypts"};
+    }
+    if (is_place_of_default_key(*output_)) {
+      throw Error{Reason::usage, "this is the place of the default key, which has to decrypt; choose another name",
+                  printable(*output_)};
+    }
+  }
+
   /// Opens the output for one half of the pair. If a secret key lies there, -f alone is too easy a way to lose it.
   std::unique_ptr<Output> open_half(Session& session, const std::string& path, Content content) const {
     const Destination place{path};
     const std::optional<std::string> keys = secret_keys_at(session.kernels(), place);
     if (!keys) { return session.open_output(path, content, force_); }
 
-    const std::string loss =
-        fmt::format("{}: it already exists, and holds {}. Replacing it loses every file that no other key opens",
-                    place.name, *keys);
+    const std::string loss = fmt::format("{}: it already exists, and holds {}", place.name, *keys);
     const std::string passwd = fmt::format("To add or change its passphrase, use `mdpc passwd {}`", shell_word(path));
     if (!force_) {
       throw Error{Reason::io, fmt::format("{}. {}; for a second key, give another name with -o{}", loss, passwd,
@@ -147,7 +170,7 @@ class KeygenCommand final : public Command {
     report_result(fingerprint_line(key));
   }
 
-  void generate_here(Session& session, const Suite& suite) const {
+  void generate_here(Session& session, const KeySuite& suite) const {
     Passphrases passphrases{session.key_context(), passphrase_file_};
     const std::string path = output_ ? *output_ : default_key_path();
     if (!output_) { create_private_directories(std::filesystem::path{path}.parent_path()); }
@@ -168,7 +191,9 @@ class KeygenCommand final : public Command {
     secret_file->write(key_text(session.kernels(), stored));
     // Nothing may fail once the key is in its place, so this is made first.
     const std::string summary = fmt::format(
-        "Keep a backup of the new secret key. Without it, nothing that is encrypted to it can be opened.\n{}{}",
+        "{}\n{}{}",
+        signing_ ? "Sign with `encrypt --sign`. Readers give the public key, or its fingerprint, to --from."
+                 : "Keep a backup of the new secret key. Without it, nothing that is encrypted to it can be opened.",
         public_file ? fmt::format("Secret key:  {}\nPublic key:  {}\n", secret_file->name(), public_file->name()) : "",
         fingerprint_line(pair.public_key));
     if (public_file) {
@@ -182,6 +207,7 @@ class KeygenCommand final : public Command {
 
   std::optional<std::string> suite_;
   bool allow_insecure_ = false;
+  bool signing_ = false;
   std::optional<std::string> output_;
   std::optional<std::string> name_;
   bool passphrase_ = false;

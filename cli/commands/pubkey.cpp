@@ -17,7 +17,7 @@ class PubkeyCommand final : public Command {
 
   int run(Session& session) override {
     PublicBytes text;
-    const auto files = open_keys_to_convert(session, with_key_operand(keys_, operands_, "pubkey"));
+    const auto files = open_keys_to_convert(session, with_key_operand(keys_, operands_, "pubkey"), std::nullopt);
     for (const PublicKey& key : files->public_keys()) {
       append(text, one_line_ ? key_line(session.kernels(), key) : key_text(session.kernels(), key));
     }

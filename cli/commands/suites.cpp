@@ -42,7 +42,7 @@ class SuitesCommand final : public Command {
  public:
   void declare(Syntax& syntax) override {
     syntax.flag("--json", json_, "Print JSON");
-    syntax.usage("suites [--json]", "Sizes are in bytes.");
+    syntax.usage("suites [--json]", "These are the suites that encrypt. Sizes are in bytes.");
   }
 
   int run(Session& session) override {

@@ -18,9 +18,13 @@ namespace {
 /// For the seeds, and for the scratch, the stack and the buffers of a request.
 constexpr std::size_t agents_locked_bytes = std::size_t{2} << 20;
 
+std::string suite_held_in(const agent::HeldKey& key) {
+  return key.suite_id == signing_suite.id ? std::string{signing_suite.name} : suite_name(key.suite_id);
+}
+
 Json json_of(const agent::HeldKey& key) {
   Json object{{"kind", key.id.is_on_board ? "board" : "key"},
-              {"suite", suite_name(key.suite_id)},
+              {"suite", suite_held_in(key)},
               {"fingerprint", fingerprint_text(key.id.fingerprint)},
               {"seconds_left", key.seconds}};
   if (!key.name.empty()) { object["name"] = key.name; }
@@ -30,8 +34,7 @@ Json json_of(const agent::HeldKey& key) {
 
 std::vector<std::string> row_of(const agent::HeldKey& key) {
   const std::string place = key.id.is_on_board ? fmt::format(" in slot {} of {}", key.slot, printable(key.port)) : "";
-  return {duration_text(key.seconds) + " left", suite_name(key.suite_id),
-          key_title(key.id.fingerprint, key.name) + place};
+  return {duration_text(key.seconds) + " left", suite_held_in(key), key_title(key.id.fingerprint, key.name) + place};
 }
 
 class UnlockCommand final : public Command {
@@ -100,7 +103,7 @@ class UnlockCommand final : public Command {
     std::vector<agent::Holding> holdings;
     const bool with_board = wants_board();
     if (!keys_.key_files.empty() || !with_board) {
-      holdings = agent::holdings_of(session.prompter(), *open_key_files(session, keys_), time);
+      holdings = agent::holdings_of(session.prompter(), *open_key_files(session, keys_, std::nullopt), time);
     }
     if (with_board) {
       std::ranges::move(agent::holdings_of(session.key_context(), keys_.board, time), std::back_inserter(holdings));

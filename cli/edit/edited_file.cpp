@@ -25,13 +25,15 @@ EditedFile::EditedFile(const Kernels& kernels, const std::string& path) : name_{
   const StagedFile trial{to_.path, name_, private_mode, true};
 }
 
-SecretBytes EditedFile::decrypt(const FindIdentities& find_identities, unsigned threads) {
+SecretBytes EditedFile::decrypt(const Engine& engine, const FindIdentities& find_identities,
+                                const ExpectedSigners& signers) {
   SecretBytes text;
   text.reserve(original_.value().status().size());
   MemorySink sink{text};
   concerning(name_, [&] {
+    if (!is_signed()) { signers.allow_unsigned(); }
     stored_.value().open(find_identities);
-    stored_.value().read_segments([&](const SealedStream& segments) { open_stream(segments, sink, threads); });
+    stored_.value().read_segments([&](const SealedStream& segments) { open_data(engine, sink, segments, signers); });
   });
   return text;
 }

@@ -1,7 +1,9 @@
 // The file that `edit` changes or creates.
 #pragma once
 
+#include "formats/file/encryption.hpp"
 #include "formats/file/stored_file.hpp"
+#include "formats/message/suite_ids.hpp"
 #include "host/files/original_file.hpp"
 #include "host/files/output_file.hpp"
 
@@ -18,10 +20,12 @@ class EditedFile {
 
   bool is_new() const { return !stored_; }
   bool is_armored() const { return stored_ && stored_->is_armored(); }
+  bool is_signed() const { return stored_ && stored_->header().is_signed(); }
+  bool has_passphrase() const { return stored_ && is_symmetric(stored_->header().stanzas().front().suite_id); }
   std::size_t old_recipients() const { return stored_ ? stored_->header().stanzas().size() : 0; }
 
   /// These two are for a file that is not new. The second is the identity that has fitted.
-  SecretBytes decrypt(const FindIdentities& find_identities, unsigned threads);
+  SecretBytes decrypt(const Engine& engine, const FindIdentities& find_identities, const ExpectedSigners& signers);
   const OfferedIdentity& opener() const { return stored_.value().opener(); }
 
   /// Puts what `write` makes in its place, whole or not at all. It refuses if anyone has changed or made the file

@@ -3,6 +3,7 @@
 #include "cli/folder_lists.hpp"
 #include "cli/key_options.hpp"
 #include "cli/lock_out_guard.hpp"
+#include "cli/signing_options.hpp"
 #include "core/kem/catalogue.hpp"
 #include "keyring/board/board_keys.hpp"
 #include "keyring/default_key.hpp"
@@ -57,7 +58,9 @@ std::vector<PublicKey> NextRecipients::own_keys() const {
 
   RecipientList own{session_.prompter()};
   if (has_secret_keys) {
-    for (PublicKey& key : open_key_files(session_, keys)->public_keys()) { own.add(std::move(key)); }
+    for (PublicKey& key : open_key_files(session_, keys, Purpose::encryption)->public_keys()) {
+      own.add(std::move(key));
+    }
   }
   if (has_board) {
     BoardConnection connection{session_.key_context(), keys.board};
@@ -66,10 +69,11 @@ std::vector<PublicKey> NextRecipients::own_keys() const {
   return std::move(own).approved(options_.allow_insecure);
 }
 
-Recipients NextRecipients::of_new_file() const {
+Recipients NextRecipients::of_new_file(bool is_signing_key_locked) const {
   const KeyChoice& keys = options_.keys;
   if (named_) { return local_recipients(session_.kernels(), named_->keys); }
   if (options_.passphrase || (keys.passphrase_file && keys.key_files.empty() && !keys.board.port)) {
+    if (!options_.passphrase && is_signing_key_locked) { throw unclear_passphrase_file(); }
     return sole(Passphrases{session_.key_context(), keys.passphrase_file}.choose());
   }
   return local_recipients(session_.kernels(), own_keys());

@@ -14,6 +14,8 @@ struct EditOptions {
   std::vector<std::string> recipients;
   bool allow_insecure = false;
   bool passphrase = false;
+  std::optional<std::string> signing_key;
+  std::vector<std::string> signers;
   bool force = false;
 };
 
@@ -23,7 +25,7 @@ class NextRecipients {
   NextRecipients(Session& session, const EditOptions& options, const EditedFile& file);
 
   /// Without named keys, a new file is for whatever the same options would open it with.
-  Recipients of_new_file() const;
+  Recipients of_new_file(bool is_signing_key_locked) const;
 
   /// For a file that this keyring has opened. It tells of any who are left out. The result does not need the keyring.
   Recipients of_old_file(Keyring& keyring) const;

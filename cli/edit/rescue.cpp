@@ -18,9 +18,8 @@ std::string rescue_name(const std::string& name) {
                      name.size() <= 200 ? name : "edits.mdpc");
 }
 
-}  // namespace
-
-std::string rescue(const BegunFile& file, const Reviser& edits, const std::filesystem::path& place, bool armored) {
+std::string rescue_with(const BegunFile& file, const Signer* signer, const Reviser& edits,
+                        const std::filesystem::path& place, bool armored) {
   const std::filesystem::path temporary = temporary_directory();
   for (const std::filesystem::path& directory :
        {place.parent_path(), std::filesystem::path{environment("HOME").value_or(temporary)}, temporary, {"/dev/shm"}}) {
@@ -29,7 +28,7 @@ std::string rescue(const BegunFile& file, const Reviser& edits, const std::files
       const std::filesystem::path path = directory / rescue_name(place.filename());
       std::string sentence = "Your edits are kept, encrypted, in " + shell_word(path.string());
       OutputFile output{Destination{path}, OutputFile::Readers::owner, false};
-      file.finish(output, *edits.result(), armored);
+      file.finish(output, *edits.result(), armored, signer);
       output.commit();
       return sentence;
     } catch (const std::exception& error) { report_detail(error.what()); }
@@ -37,9 +36,19 @@ std::string rescue(const BegunFile& file, const Reviser& edits, const std::files
 
   PublicBytes armor;
   MemorySink sink{armor};
-  file.finish(sink, *edits.result(), true);
+  file.finish(sink, *edits.result(), true, signer);
   report_error("no file can take your edits, so here they are:\n" + std::string{text_of(armor)});
   return "Your edits are in the encrypted block above: copy that into a file";
+}
+
+}  // namespace
+
+std::string rescue(const BegunFile& file, const Signer* signer, const Reviser& edits,
+                   const std::filesystem::path& place, bool armored) {
+  if (signer == nullptr) { return rescue_with(file, nullptr, edits, place, armored); }
+  try {
+    return rescue_with(file, signer, edits, place, armored);
+  } catch (const Error&) { return "They could not be signed. " + rescue_with(file, nullptr, edits, place, armored); }
 }
 
 }  // namespace mdpc::internal::cli

@@ -8,7 +8,7 @@ namespace {
 constexpr std::uint16_t default_id = 0x0203;
 
 template <typename Field>
-const Suite* find_by(Field Suite::* field, Field value) {
+const Suite* find_by(Field KeySuite::* field, Field value) {
   const auto found = std::ranges::find(all_suites(), value, field);
   return found == all_suites().end() ? nullptr : &*found;
 }
@@ -24,5 +24,7 @@ const Suite& default_suite() { return *find_suite(default_id); }
 const Suite* find_suite(std::uint16_t id) { return find_by(&Suite::id, id); }
 
 const Suite* find_suite(std::string_view name) { return find_by(&Suite::name, name); }
+
+const KeySuite* find_key_suite(std::uint16_t id) { return id == signing_suite.id ? &signing_suite : find_suite(id); }
 
 }  // namespace mdpc::internal

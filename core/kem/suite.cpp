@@ -36,13 +36,13 @@ bool Suite::is_encapsulation(ByteView bytes) const {
   return bytes.size() == kem.sizes().encapsulation && kem.is_encapsulation(bytes);
 }
 
-Fingerprint Suite::fingerprint(ByteView public_key) const {
+Fingerprint KeySuite::fingerprint(ByteView public_key) const {
   Fingerprint digest{};
   platform::hash(platform::Hash::sha256, digest, {big_endian<1>(format_version), big_endian<2>(id), public_key});
   return digest;
 }
 
-void Suite::expand_seed(Bytes z, ByteView seed) const {
+void KeySuite::expand_seed(Bytes z, ByteView seed) const {
   require_size(seed, seed_bytes);
   platform::hash(platform::Hash::shake256, z, {bytes_of("mdpc/v1/keygen"), big_endian<2>(id), seed});
 }

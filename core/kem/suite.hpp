@@ -22,13 +22,22 @@ constexpr std::string_view name_of(Standing standing) {
   return std::array{"current", "paper", "research"}[static_cast<std::size_t>(standing)];
 }
 
-/// Outputs have exactly the sizes of `kem.sizes()`, and overlap no input. A workspace has at least `kem.scratch()`
-/// bytes free, and each operation wipes that many before it returns. After a failure the outputs are unspecified.
-/// An output, a seed or coins of another size stop the program.
-struct Suite {
+/// What the suites that encrypt have in common with the one that signs: how their keys are named and stored.
+struct KeySuite {
   std::uint16_t id;
   std::string_view name;
   Standing standing;
+
+  Fingerprint fingerprint(ByteView public_key) const;
+
+  /// z, or its start, from which the key pair is made.
+  void expand_seed(Bytes z, ByteView seed) const;
+};
+
+/// Outputs have exactly the sizes of `kem.sizes()`, and overlap no input. A workspace has at least `kem.scratch()`
+/// bytes free, and each operation wipes that many before it returns. After a failure the outputs are unspecified.
+/// An output, a seed or coins of another size stop the program.
+struct Suite : KeySuite {
   unsigned security_bits;  ///< The designers' claim against classical attacks.
   const Kem& kem;
   /// On a research suite, as a clause.
@@ -36,11 +45,6 @@ struct Suite {
 
   bool is_public_key(ByteView bytes) const;
   bool is_encapsulation(ByteView bytes) const;
-
-  Fingerprint fingerprint(ByteView public_key) const;
-
-  /// z, or its start, from which the Kem makes the key pair.
-  void expand_seed(Bytes z, ByteView seed) const;
 
   /// False if the seed is no key, a chance below 2^-1000 in the product's suites.
   [[nodiscard]] bool derive_public_key(Workspace work, Bytes public_key, ByteView seed) const;

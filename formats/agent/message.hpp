@@ -16,6 +16,7 @@ enum class Kind : std::uint8_t {
   forget = 3,
   public_key = 4,
   open = 5,
+  sign = 6,
 
   done = 0x80,
   refused = 0x81,        ///< The payload is the cause, as text.

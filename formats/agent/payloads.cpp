@@ -138,6 +138,21 @@ OpenRequest OpenRequest::decode(Bytes payload) {
   return request;
 }
 
+SecretBytes SignRequest::encode() const {
+  return written(fixed_fields_bytes + digest.size(), [&](FieldWriter& out) {
+    put_id(out, id);
+    out.bytes(digest);
+  });
+}
+
+SignRequest SignRequest::decode(ByteView payload) {
+  FieldReader in{payload};
+  SignRequest request{get_id(in)};
+  std::ranges::copy(in.bytes(request.digest.size()), request.digest.begin());
+  require_form(in.complete() && !request.id.is_on_board);
+  return request;
+}
+
 SecretBytes encode_opened(const SegmentRun& run, std::span<const Opened> results) {
   return written(run.bytes.size(), [&](FieldWriter& out) {  // A piece is at least 33 bytes shorter than its segment.
     for (std::size_t i = 0; i < run.count(); ++i) {

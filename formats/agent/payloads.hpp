@@ -58,6 +58,15 @@ struct OpenRequest {
   SecretBytes encode() const;
 };
 
+/// The digest of a span. The agent puts the label before it, so it signs nothing that could pass for anything else.
+struct SignRequest {
+  KeyId id;
+  SpanDigest digest{};
+
+  static SignRequest decode(ByteView payload);
+  SecretBytes encode() const;
+};
+
 /// For a run that has been opened. Only the pieces of intact segments are sent.
 SecretBytes encode_opened(const SegmentRun& run, std::span<const Opened> results);
 /// Leaves the run and the results as open_segments does.

@@ -190,7 +190,7 @@ class Scanner {
     std::vector<Lookalike> inside;
     if (has_file_magic(bytes)) {
       add(Kind::ciphertext, Reason::wrapped_in_base64, "a ciphertext is in base64 without markers; decode it once");
-    } else if (bytes[0] == 1 && find_suite(read_big_endian<std::uint16_t>(ByteView{bytes}.subspan(1))) != nullptr) {
+    } else if (bytes[0] == 1 && find_key_suite(read_big_endian<std::uint16_t>(ByteView{bytes}.subspan(1))) != nullptr) {
       add(Kind::key, Mangling::no_markers);
     } else if (find_lookalikes(inside, {bytes, 1, false}); !inside.empty()) {
       add(inside.front().kind, Mangling::base64_again);

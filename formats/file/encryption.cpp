@@ -5,16 +5,22 @@
 #include "formats/armor/writer.hpp"
 #include "formats/file/ciphertext.hpp"
 #include "formats/file/header_salvage.hpp"
-#include "formats/file/payload.hpp"
 #include "formats/message/identity_search.hpp"
 #include "formats/message/message.hpp"
+#include "formats/signature/span_salvage.hpp"
+#include "formats/signature/span_stream.hpp"
 #include "host/streams/memory_stream.hpp"
 
 namespace mdpc::internal {
 namespace {
 
-void encrypt_file(const Engine& engine, Sink& output, Source& data, std::span<Recipient* const> recipients) {
-  seal_stream(*start_file(engine.kernels, output, recipients), Context::payload, data, output, engine.threads);
+std::vector<Extension> extensions_of(bool is_signed) {
+  return is_signed ? std::vector{signed_extension()} : std::vector<Extension>{};
+}
+
+std::span<Recipient* const> within_limit(std::span<Recipient* const> recipients, bool is_signed) {
+  check_recipient_count(recipients.size(), extensions_of(is_signed));
+  return recipients;
 }
 
 void encrypt_raw(const Engine& engine, Sink& output, Source& data, std::span<Recipient* const> recipients) {
@@ -32,9 +38,16 @@ using UseSegments = std::function<void(const SealedStream&)>;
 /// Reads a file up to its segments.
 using OpenHeader = std::function<Payload()>;
 
-Payload open_header(const Kernels& kernels, Source& input, const FindIdentities& find_identities) {
+Payload open_header(const Kernels& kernels, Source& input, const FindIdentities& find_identities,
+                    const ExpectedSigners& signers) {
   const Header header{input};
+  if (!header.is_signed()) { signers.allow_unsigned(); }
   return {kernels, input, header, header.open(find_identities)};
+}
+
+/// For input that was said to be raw. Armor says which it is.
+bool starts_like_file(Ciphertext& ciphertext) {
+  return !ciphertext.is_armored() && has_file_magic(ciphertext.bytes().peek(file_start.size()));
 }
 
 void open_raw(Ciphertext& ciphertext, const FindIdentities& find_identities, const OpenHeader& as_file,
@@ -55,10 +68,10 @@ void open_raw(Ciphertext& ciphertext, const FindIdentities& find_identities, con
     return use({*key, Context::raw_message, input, {prefix}});
   }
 
-  // One raw message in 2^40 starts like a file, which is why the keys came first. Armor says which it is.
-  const ByteView start = input.peek(full_segment_bytes);
-  if (!ciphertext.is_armored() && has_file_magic(start)) { return use(as_file().stream()); }
+  // One raw message in 2^40 starts like a file, which is why the keys came first.
+  if (starts_like_file(ciphertext)) { return use(as_file().stream()); }
 
+  const ByteView start = input.peek(full_segment_bytes);
   const std::string suites = list_suites(search.suites_tried());
   if (!long_enough) {
     throw Error{Reason::cut_short,
@@ -70,17 +83,23 @@ void open_raw(Ciphertext& ciphertext, const FindIdentities& find_identities, con
                    suites)});
 }
 
-void open_ciphertext(Ciphertext& ciphertext, const FindIdentities& find_identities, const OpenHeader& as_file,
-                     const UseSegments& use) {
+/// `as_file` refuses an unsigned file if signers are expected, before anyone is asked for a key.
+void open_ciphertext(Ciphertext& ciphertext, const FindIdentities& find_identities, const ExpectedSigners& signers,
+                     const OpenHeader& as_file, const UseSegments& use) {
   try {
-    if (ciphertext.is_raw()) { return open_raw(ciphertext, find_identities, as_file, use); }
+    if (ciphertext.is_raw() && signers.fingerprints.empty()) {
+      return open_raw(ciphertext, find_identities, as_file, use);
+    }
+    if (ciphertext.is_raw() && !starts_like_file(ciphertext)) {
+      signers.allow_unsigned("a raw message is never signed, so anyone may have made it");
+    }
     use(as_file().stream());
   } catch (const Error& error) { throw ciphertext.explain(error); }
 }
 
 std::vector<Error> read_past_damage(const Engine& engine, Sink& data, Ciphertext& ciphertext,
-                                    const FindIdentities& find_identities, SearchStep step,
-                                    const DamageReport& report) {
+                                    const FindIdentities& find_identities, const ExpectedSigners& signers,
+                                    SearchStep step, const DamageReport& report) {
   std::mutex mutex;  // One thread may meet broken armor while another delivers segments.
   const DamageReport in_turn{[&](Range range) {
                                const std::scoped_lock lock{mutex};
@@ -92,11 +111,16 @@ std::vector<Error> read_past_damage(const Engine& engine, Sink& data, Ciphertext
                              }};
   ciphertext.go_on_past_broken_armor(in_turn.flaw);
   const auto as_file = [&] {
-    return step == SearchStep::none ? open_header(engine.kernels, ciphertext.bytes(), find_identities)
-                                    : salvage_header(engine.kernels, ciphertext, find_identities, step, in_turn);
+    return step == SearchStep::none
+               ? open_header(engine.kernels, ciphertext.bytes(), find_identities, signers)
+               : salvage_header(engine.kernels, ciphertext, find_identities, signers, step, in_turn);
   };
-  open_ciphertext(ciphertext, find_identities, as_file,
-                  [&](const SealedStream& sealed) { salvage_stream(sealed, data, engine.threads, step, in_turn); });
+  open_ciphertext(ciphertext, find_identities, signers, as_file, [&](const SealedStream& sealed) {
+    if (sealed.layout.is_signed) {
+      return salvage_spans(engine.kernels, sealed, signers, data, engine.threads, step, in_turn);
+    }
+    salvage_stream(sealed, data, engine.threads, step, in_turn);
+  });
   return ciphertext.skipped();
 }
 
@@ -109,44 +133,53 @@ void in_form(const Kernels& kernels, Sink& output, Form form, const std::functio
   armor.finish();
 }
 
-void encrypt(const Engine& engine, Sink& output, Source& data, std::span<Recipient* const> recipients, Form form) {
-  const auto write_binary = form.raw ? encrypt_raw : encrypt_file;
-  in_form(engine.kernels, output, form, [&](Sink& binary) { write_binary(engine, binary, data, recipients); });
+void encrypt(const Engine& engine, Sink& output, Source& data, std::span<Recipient* const> recipients, Form form,
+             const Signer* signer) {
+  if (!form.raw) { return BegunFile{engine, recipients, signer != nullptr}.finish(output, data, form.armored, signer); }
+  if (signer != nullptr) { throw Error{Reason::usage, "a raw message cannot be signed"}; }
+  in_form(engine.kernels, output, form, [&](Sink& binary) { encrypt_raw(engine, binary, data, recipients); });
 }
 
-BegunFile::BegunFile(const Engine& engine, std::span<Recipient* const> recipients) : engine_{engine} {
-  MemorySink start{start_};
-  key_ = start_file(engine.kernels, start, recipients);
-}
+BegunFile::BegunFile(const Engine& engine, std::span<Recipient* const> recipients, bool will_be_signed)
+    : engine_{engine}, key_{within_limit(recipients, will_be_signed)} {}
 
-void BegunFile::finish(Sink& output, Source& data, bool armored) const {
+void BegunFile::finish(Sink& output, Source& data, bool armored, const Signer* signer) const {
   in_form(engine_.kernels, output, {.armored = armored}, [&](Sink& binary) {
-    binary.write(start_);
-    seal_stream(*key_, Context::payload, data, binary, engine_.threads);
+    const auto key = key_.start_file(engine_.kernels, binary, extensions_of(signer != nullptr));
+    if (signer != nullptr) { return seal_spans(*key, *signer, data, binary, engine_.threads); }
+    seal_stream(*key, Context::payload, data, binary, engine_.threads);
   });
 }
 
+void open_data(const Engine& engine, Sink& data, const SealedStream& sealed, const ExpectedSigners& signers,
+               Range range) {
+  if (sealed.layout.is_signed) { return open_spans(engine.kernels, sealed, signers, data, engine.threads, range); }
+  signers.allow_unsigned();
+  open_stream(sealed, data, engine.threads, range);
+}
+
 std::vector<Error> decrypt(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities,
-                           bool said_raw, Range range) {
+                           bool said_raw, Range range, const ExpectedSigners& signers) {
   Ciphertext ciphertext{engine.kernels, input, said_raw};
   open_ciphertext(
-      ciphertext, find_identities, [&] { return open_header(engine.kernels, ciphertext.bytes(), find_identities); },
-      [&](const SealedStream& sealed) { open_stream(sealed, data, engine.threads, range); });
+      ciphertext, find_identities, signers,
+      [&] { return open_header(engine.kernels, ciphertext.bytes(), find_identities, signers); },
+      [&](const SealedStream& sealed) { open_data(engine, data, sealed, signers, range); });
   return ciphertext.skipped();
 }
 
 std::vector<Error> salvage(const Engine& engine, Sink& data, Source& input, const FindIdentities& find_identities,
-                           bool said_raw, const DamageReport& report) {
+                           bool said_raw, const DamageReport& report, const ExpectedSigners& signers) {
   Ciphertext ciphertext{engine.kernels, input, said_raw, Ciphertext::IfUnknown::take_as_binary};
   const SearchStep step = ciphertext.is_armored() ? SearchStep::armor : SearchStep::binary;
-  return read_past_damage(engine, data, ciphertext, find_identities, step, report);
+  return read_past_damage(engine, data, ciphertext, find_identities, signers, step, report);
 }
 
 std::vector<Error> verify(const Engine& engine, Source& input, const FindIdentities& find_identities, bool said_raw,
-                          const DamageReport& report) {
+                          const DamageReport& report, const ExpectedSigners& signers) {
   Ciphertext ciphertext{engine.kernels, input, said_raw};
   NullSink nowhere;
-  return read_past_damage(engine, nowhere, ciphertext, find_identities, SearchStep::none, report);
+  return read_past_damage(engine, nowhere, ciphertext, find_identities, signers, SearchStep::none, report);
 }
 
 }  // namespace mdpc::internal

@@ -53,7 +53,7 @@ PublicBytes encode_header(std::span<const Stanza> stanzas, ByteView file_key, st
 }
 
 std::size_t header_bytes(std::size_t entries, std::size_t body_bytes) {
-  return file_start.size() + 2 + entries * (4 + body_bytes) + header_tag_bytes + check_bytes;
+  return file_start.size() + 2 + entries * entry_bytes(body_bytes) + header_tag_bytes + check_bytes;
 }
 
 /// The view lasts until the next field is read.

@@ -22,6 +22,7 @@ class Header {
   explicit Header(Source& source, ExtensionTypes known = known_extensions);
 
   const std::vector<Extension>& extensions() const { return contents_.extensions; }
+  bool is_signed() const { return says_signed(extensions()); }
 
   /// One for each recipient.
   const std::vector<Stanza>& stanzas() const { return contents_.stanzas; }

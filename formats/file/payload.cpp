@@ -11,26 +11,31 @@ using Nonce = std::array<std::uint8_t, nonce_bytes>;
 
 }  // namespace
 
-std::unique_ptr<MessageKey> payload_key(const Kernels& kernels, ByteView file_key, ByteView nonce) {
+std::unique_ptr<MessageKey> payload_key(const Kernels& kernels, ByteView file_key, ByteView nonce, bool is_signed) {
   const DeadStackWiper wiper;
   auto key = std::make_unique<LocalKey>(kernels, max_key_bytes);
-  platform::hmac_sha512(file_key, key->bytes(), {bytes_of("mdpc/v1/payload"), nonce});
+  platform::hmac_sha512(file_key, key->bytes(), {bytes_of(is_signed ? "mdpc/v1/signed" : "mdpc/v1/payload"), nonce});
   return key;
+}
+
+FileKey::FileKey(std::span<Recipient* const> recipients) : key_(file_key_bytes) {
+  platform::random_secret(key_);
+  for (Recipient* recipient : recipients) { stanzas_.push_back(make_stanza(*recipient, key_)); }
+}
+
+std::unique_ptr<MessageKey> FileKey::start_file(const Kernels& kernels, Sink& output,
+                                                std::span<const Extension> extensions) const {
+  Nonce nonce{};
+  platform::random_bytes(nonce);
+  PublicBytes start = encode_header(stanzas_, key_, extensions);
+  append(start, nonce);
+  output.write(start);
+  return payload_key(kernels, key_, nonce, says_signed(extensions));
 }
 
 std::unique_ptr<MessageKey> start_file(const Kernels& kernels, Sink& output, std::span<Recipient* const> recipients,
                                        std::span<const Extension> extensions) {
-  SecretBytes file_key(file_key_bytes);
-  Nonce nonce{};
-  platform::random_secret(file_key);
-  platform::random_bytes(nonce);
-
-  std::vector<Stanza> stanzas;
-  for (Recipient* recipient : recipients) { stanzas.push_back(make_stanza(*recipient, file_key)); }
-  PublicBytes start = encode_header(stanzas, file_key, extensions);
-  append(start, nonce);
-  output.write(start);
-  return payload_key(kernels, file_key, nonce);
+  return FileKey{recipients}.start_file(kernels, output, extensions);
 }
 
 Payload::Payload(const Kernels& kernels, Source& input, const Header& header, ByteView file_key)
@@ -40,7 +45,7 @@ Payload::Payload(const Kernels& kernels, Source& input, const Header& header, By
     const std::string cause = fmt::format("cut short: it ends at byte {}, just after its header", header.size() + got);
     throw Error{Reason::cut_short, cause}.at_byte(header.size());
   }
-  key_ = payload_key(kernels, file_key, nonce);
+  key_ = payload_key(kernels, file_key, nonce, layout_.is_signed);
 }
 
 }  // namespace mdpc::internal

@@ -9,12 +9,27 @@ namespace mdpc::internal {
 inline constexpr std::size_t nonce_bytes = 16;
 
 /// Where the segments lie in the file that has this header.
-inline Layout layout_after(const Header& header) { return {header.size() + nonce_bytes}; }
+inline Layout layout_after(const Header& header) { return {header.size() + nonce_bytes, header.is_signed()}; }
 
-/// The key for the segments that follow this nonce.
-std::unique_ptr<MessageKey> payload_key(const Kernels& kernels, ByteView file_key, ByteView nonce);
+/// The key for the segments that follow this nonce. Spans have another, so they can never be taken for plain data.
+std::unique_ptr<MessageKey> payload_key(const Kernels& kernels, ByteView file_key, ByteView nonce,
+                                        bool is_signed = false);
 
-/// Writes a header with a fresh file key, and a nonce. Returns the key for the segments that must follow.
+/// A fresh file key, and a stanza for each recipient.
+class FileKey {
+ public:
+  explicit FileKey(std::span<Recipient* const> recipients);
+
+  /// Writes a header and a fresh nonce. Returns the key for the segments that must follow.
+  std::unique_ptr<MessageKey> start_file(const Kernels& kernels, Sink& output,
+                                         std::span<const Extension> extensions) const;
+
+ private:
+  SecretBytes key_;
+  std::vector<Stanza> stanzas_;
+};
+
+/// Both steps at once.
 std::unique_ptr<MessageKey> start_file(const Kernels& kernels, Sink& output, std::span<Recipient* const> recipients,
                                        std::span<const Extension> extensions = {});
 

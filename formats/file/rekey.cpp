@@ -16,9 +16,7 @@ Rekeying::Rekeying(const Engine& engine, Source& input, const FindIdentities& fi
     }
     mode_ = RekeyMode::full;
   }
-  if (old_.header().extensions().size() + new_recipients() > max_stanzas) {
-    throw Error{Reason::past_limit, "it would be past the limit of 1,024 recipients"};
-  }
+  check_recipient_count(new_recipients(), old_.header().extensions());
   old_.open(find_identities);
 }
 

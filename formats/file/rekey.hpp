@@ -25,7 +25,7 @@ class Rekeying {
   std::size_t old_recipients() const { return old_.header().stanzas().size(); }
   std::size_t new_recipients() const { return recipients_.size() + (mode_ == RekeyMode::add ? old_recipients() : 0); }
 
-  /// Writes the new file, with the old one's extensions, and armored if that is.
+  /// Writes the new file, with the old one's extensions, and armored if that is. Spans stay as they are, unchecked.
   void write(Sink& output);
 
  private:

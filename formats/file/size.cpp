@@ -7,11 +7,14 @@
 
 namespace mdpc::internal {
 
-std::uint64_t ciphertext_bytes(std::span<const std::uint16_t> suite_ids, std::uint64_t data_bytes, Form form) {
+std::uint64_t ciphertext_bytes(std::span<const std::uint16_t> suite_ids, std::uint64_t data_bytes, Form form,
+                               bool is_signed) {
   std::uint64_t start = form.raw ? 0 : header_bytes(suite_ids.size(), sealed_bytes(file_key_bytes)) + nonce_bytes;
   for (const std::uint16_t id : suite_ids) { start += encapsulation_bytes(id).value_or(0); }
-  const std::uint64_t binary = Layout{start}.segment_start(data_bytes / full_piece_bytes) +
-                               sealed_bytes(static_cast<std::size_t>(data_bytes % full_piece_bytes));
+  if (is_signed) { start += entry_bytes(signed_extension().body.size()); }
+  const std::uint64_t pieces = is_signed ? Spans::bytes_for(data_bytes) : data_bytes;
+  const std::uint64_t binary = Layout{start}.segment_start(pieces / full_piece_bytes) +
+                               sealed_bytes(static_cast<std::size_t>(pieces % full_piece_bytes));
   return form.armored ? armored_bytes(form.raw ? Label::raw_message : Label::encrypted_file, binary) : binary;
 }
 

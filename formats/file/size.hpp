@@ -8,7 +8,8 @@
 namespace mdpc::internal {
 
 /// The length of what `encrypt` writes, for recipients of these suites.
-std::uint64_t ciphertext_bytes(std::span<const std::uint16_t> suite_ids, std::uint64_t data_bytes, Form form);
+std::uint64_t ciphertext_bytes(std::span<const std::uint16_t> suite_ids, std::uint64_t data_bytes, Form form,
+                               bool is_signed = false);
 
 /// How many bytes a source has left. It reads them only if it must.
 std::uint64_t length_of_rest(Source& source);

@@ -12,8 +12,9 @@ namespace {
 
 constexpr std::uint64_t stanza_marker_bits = 32;
 
-/// After the first bytes and the count.
+/// After the first bytes and the count, or in a signed file after the extension that follows those.
 constexpr std::uint64_t first_stanza_bit = 8 * (file_start.size() + 2);
+constexpr std::uint64_t first_signed_stanza_bit = first_stanza_bit + 8 * entry_bytes(2);
 
 std::size_t stanza_message_bytes(std::uint16_t suite_id) {
   return encapsulation_bytes(suite_id).value_or(0) + sealed_bytes(file_key_bytes);
@@ -79,8 +80,9 @@ std::optional<PublicBytes> StanzaSearch::message_at(StanzaPlace place) const {
 std::vector<StanzaPlace> StanzaSearch::places_for(std::uint16_t suite_id) const {
   // A passphrase's stanza is the only one in its header, and trying it is costly. So only the first place counts.
   if (is_symmetric(suite_id)) {
-    const bool is_first = !marked_.empty() && marked_.front().suite_id == suite_id;
-    return {is_first ? marked_.front() : stanza_from(first_stanza_bit, suite_id)};
+    if (!marked_.empty() && marked_.front().suite_id == suite_id) { return {marked_.front()}; }
+    const StanzaPlace first = stanza_from(first_stanza_bit, suite_id);
+    return {message_at(first) ? first : stanza_from(first_signed_stanza_bit, suite_id)};
   }
   std::vector<StanzaPlace> places;
   for (const StanzaPlace& place : marked_) {
@@ -90,6 +92,7 @@ std::vector<StanzaPlace> StanzaSearch::places_for(std::uint16_t suite_id) const 
     if (std::ranges::count(places, bit, &StanzaPlace::begin) == 0) { places.push_back(stanza_from(bit, suite_id)); }
   };
   add_if_new(first_stanza_bit);
+  add_if_new(first_signed_stanza_bit);
   for (const StanzaPlace& place : marked_) {
     if (!is_marked(place.end)) { add_if_new(place.end); }
   }

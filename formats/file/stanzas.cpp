@@ -1,5 +1,6 @@
 #include "formats/file/stanzas.hpp"
 
+#include "core/kem/catalogue.hpp"
 #include "formats/message/message.hpp"
 
 namespace mdpc::internal {
@@ -9,8 +10,8 @@ bool is_extension(const Stanza& entry) { return entry.suite_id >= 0x8000 && entr
 
 [[noreturn]] void refuse_entry(std::size_t index, const Stanza& entry, std::string_view flaw,
                                Reason reason = Reason::damaged_header) {
-  throw Error{reason, fmt::format("stanza {} of the header, for {}, {}", index + 1, suite_name(entry.suite_id), flaw)}
-      .at_byte(0);
+  const std::string purpose = entry.suite_id == signed_type.id ? "signatures" : suite_name(entry.suite_id);
+  throw Error{reason, fmt::format("stanza {} of the header, for {}, {}", index + 1, purpose, flaw)}.at_byte(0);
 }
 
 std::optional<std::string_view> flaw_in_stanza(const Stanza& stanza, bool is_alone) {
@@ -29,6 +30,16 @@ std::optional<std::string_view> flaw_in_stanza(const Stanza& stanza, bool is_alo
 
 }  // namespace
 
+Extension signed_extension() {
+  Extension extension{signed_type.id, {}};
+  append(extension.body, big_endian<2>(signing_suite.id));
+  return extension;
+}
+
+bool says_signed(std::span<const Extension> extensions) {
+  return std::ranges::count(extensions, signed_type.id, &Extension::type) != 0;
+}
+
 Stanza make_stanza(Recipient& recipient, ByteView file_key) {
   return {recipient.suite_id(), seal_short_message(recipient, Context::stanza, file_key)};
 }
@@ -39,6 +50,13 @@ void check_entry_count(std::size_t count) {
                 fmt::format("a header with {} recipients is outside the limits of 1 to 1,024", count)}
         .at_byte(0);
   }
+}
+
+void check_recipient_count(std::size_t count, std::span<const Extension> extensions) {
+  if (extensions.size() + count <= max_stanzas) { return; }
+  throw Error{Reason::past_limit, says_signed(extensions)
+                                      ? "it would be past the limit of 1,023 recipients for a signed file"
+                                      : "it would be past the limit of 1,024 recipients"};
 }
 
 void check_stanzas(std::span<const Stanza> stanzas, std::size_t entries_before) {
@@ -67,6 +85,9 @@ HeaderContents HeaderContents::from_entries(std::vector<Stanza> entries, Extensi
       refuse_entry(i, entry, "comes twice");
     }
     if (!type->is_well_formed(entry.message)) { refuse_entry(i, entry, "is malformed"); }
+    if (type->id == signed_type.id && entry.message != signed_extension().body) {
+      refuse_entry(i, entry, "names a suite that this mdpc cannot check; upgrade mdpc", Reason::needs_later_release);
+    }
     contents.extensions.push_back({type->id, std::move(entry.message)});
   }
   check_stanzas(contents.stanzas, contents.extensions.size());

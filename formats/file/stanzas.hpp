@@ -27,6 +27,9 @@ struct Extension {
   bool operator==(const Extension&) const = default;
 };
 
+/// The length of a stanza or an extension in a header, with its id and its length.
+constexpr std::size_t entry_bytes(std::size_t body_bytes) { return 4 + body_bytes; }
+
 struct ExtensionType {
   std::uint16_t id;  ///< From 0x8000 to 0xEFFF.
   bool (*is_well_formed)(ByteView body);
@@ -34,8 +37,13 @@ struct ExtensionType {
 
 using ExtensionTypes = std::span<const ExtensionType>;
 
-/// The types that this release reads. The format reserves their ids, and has yet to define one.
-inline constexpr std::array<ExtensionType, 0> known_extensions{};
+/// It says that the payload holds spans. Its body is the id of the suite that signs them.
+inline constexpr ExtensionType signed_type{0x8001, [](ByteView body) { return body.size() == 2; }};
+Extension signed_extension();
+bool says_signed(std::span<const Extension> extensions);
+
+/// The types that this release reads.
+inline constexpr std::array known_extensions{signed_type};
 
 struct HeaderContents {
   std::vector<Extension> extensions;  ///< They come first, each type at most once.
@@ -47,6 +55,9 @@ struct HeaderContents {
 
 /// Throws unless a header may have so many entries.
 void check_entry_count(std::size_t count);
+
+/// For a writer: throws unless so many recipients fit beside these extensions.
+void check_recipient_count(std::size_t count, std::span<const Extension> extensions);
 
 /// Throws for recipients' stanzas that a reader must refuse. Messages count them after so many other entries.
 void check_stanzas(std::span<const Stanza> stanzas, std::size_t entries_before);

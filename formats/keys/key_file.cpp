@@ -159,16 +159,30 @@ std::multiset<std::uint64_t> lines_of_other_halves(const Kernels& kernels, ByteV
   return lines;
 }
 
+bool serves(const KeySuite& suite, std::optional<Purpose> purpose) { return !purpose || purpose_of(suite) == *purpose; }
+
+/// Throws if none is left.
+template <typename Key, typename SuiteOf>
+void keep_those_for(std::optional<Purpose> purpose, std::vector<Key>& keys, SuiteOf its_suite) {
+  const KeySuite& first = *its_suite(keys.front());
+  std::erase_if(keys, [&](const Key& key) { return !serves(*its_suite(key), purpose); });
+  if (keys.empty()) { throw wrong_purpose(first); }
+}
+
 }  // namespace
 
-KeyFile<PublicKey> read_public_keys(const Kernels& kernels, Source& source) {
+KeyFile<PublicKey> read_public_keys(const Kernels& kernels, Source& source, std::optional<Purpose> purpose) {
   const SecretBytes text = read_key_text(source);
   const Comments comments{is_one_line(text)};
   std::vector<PublicKey> keys;
-  Surroundings around = for_each_key(kernels, text, comments, Wanted::public_keys,
-                                     [&](Label /*label*/, ByteView bytes, const ArmorReader& /*reader*/) {
-                                       keys.push_back(PublicKey::decode(bytes));
-                                     });
+  std::vector<Error> unfit;
+  Surroundings around = for_each_key(
+      kernels, text, comments, Wanted::public_keys, [&](Label /*label*/, ByteView bytes, const ArmorReader& reader) {
+        const KeySuite& suite = *keys.emplace_back(PublicKey::decode(bytes)).suite;
+        if (!serves(suite, purpose) && unfit.size() < max_lookalikes) {
+          unfit.push_back(wrong_purpose(suite).located(fmt::format("line {}", reader.block_line())));
+        }
+      });
   for (std::size_t i = 0; i < keys.size(); ++i) { keys[i].name = around.names[i]; }
 
   std::multiset<std::uint64_t> paired;
@@ -181,16 +195,19 @@ KeyFile<PublicKey> read_public_keys(const Kernels& kernels, Source& source) {
                        Reason::secret_not_public));
     }
   }
+  keep_those_for(purpose, keys, [](const PublicKey& key) { return key.suite; });
+  std::ranges::move(unfit, std::back_inserter(around.skipped));
   return {std::move(keys), std::move(around.skipped)};
 }
 
-KeyFile<StoredKey> read_secret_keys(const Kernels& kernels, Source& source) {
+KeyFile<StoredKey> read_secret_keys(const Kernels& kernels, Source& source, std::optional<Purpose> purpose) {
   std::vector<StoredKey> keys;
   Surroundings around = for_each_key(kernels, read_key_text(source), {}, Wanted::secret_keys,
                                      [&](Label label, ByteView bytes, const ArmorReader& /*reader*/) {
                                        keys.push_back(decode_stored_key(label, bytes));
                                      });
   for (std::size_t i = 0; i < keys.size(); ++i) { give_name(keys[i], around.names[i]); }
+  keep_those_for(purpose, keys, [](const StoredKey& key) { return &suite_of(key); });
   return {std::move(keys), std::move(around.skipped)};
 }
 

@@ -18,7 +18,7 @@ inline constexpr std::size_t max_secret_keys_per_file = 4096;
 
 using StoredKey = std::variant<SecretKey, LockedKey>;
 
-inline const Suite& suite_of(const StoredKey& key) {
+inline const KeySuite& suite_of(const StoredKey& key) {
   return *std::visit([](const auto& stored) { return stored.suite; }, key);
 }
 
@@ -39,8 +39,11 @@ struct KeyFile {
 
 /// Both read to the end, and return at least one key. If there is none, the Error says what the input is instead.
 /// Among public keys, a line that starts with '#' is a comment.
-KeyFile<PublicKey> read_public_keys(const Kernels& kernels, Source& source);
-KeyFile<StoredKey> read_secret_keys(const Kernels& kernels, Source& source);
+///
+/// With a purpose, they return only the keys that have it. Another public key counts as skipped, since its owner may be
+/// meant. Another secret key is passed over in silence, so that one file can hold both of a person's keys.
+KeyFile<PublicKey> read_public_keys(const Kernels& kernels, Source& source, std::optional<Purpose> purpose = {});
+KeyFile<StoredKey> read_secret_keys(const Kernels& kernels, Source& source, std::optional<Purpose> purpose = {});
 
 struct ChangedKeyFile {
   SecretBytes text;

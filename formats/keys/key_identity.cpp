@@ -5,10 +5,9 @@
 namespace mdpc::internal {
 
 std::unique_ptr<MessageKey> decapsulate_with(Workspace workspace, const SecretKey& secret, ByteView encapsulation) {
-  auto key = std::make_unique<LocalKey>(workspace.kernels(), secret.suite->kem.sizes().key);
-  if (!secret.suite->decapsulate(workspace, key->bytes(), secret.seed, secret.fingerprint, encapsulation)) {
-    return nullptr;
-  }
+  const Suite& suite = for_encryption(*secret.suite);
+  auto key = std::make_unique<LocalKey>(workspace.kernels(), suite.kem.sizes().key);
+  if (!suite.decapsulate(workspace, key->bytes(), secret.seed, secret.fingerprint, encapsulation)) { return nullptr; }
   return key;
 }
 
@@ -22,7 +21,7 @@ const SecretKey& KeyIdentity::secret_key() {
 
 std::unique_ptr<MessageKey> KeyIdentity::decapsulate(Context /*context*/, ByteView encapsulation) {
   const SecretKey& secret = secret_key();
-  return decapsulate_with(SuiteScratch{kernels_, *secret.suite}.workspace(), secret, encapsulation);
+  return decapsulate_with(SuiteScratch{kernels_, for_encryption(*secret.suite)}.workspace(), secret, encapsulation);
 }
 
 }  // namespace mdpc::internal

@@ -13,7 +13,7 @@ Error unsafe_public_key(const PublicKey& key) {
 }
 
 std::unique_ptr<MessageKey> KeyRecipient::encapsulate(Context /*context*/, PublicBytes& out) {
-  const Suite& suite = *key_.suite;
+  const Suite& suite = for_encryption(*key_.suite);
   Secret<coins_bytes> coins;
   platform::random_secret(coins.expose());
   auto key = std::make_unique<LocalKey>(kernels_, suite.kem.sizes().key);

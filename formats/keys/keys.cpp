@@ -1,7 +1,8 @@
 #include "formats/keys/keys.hpp"
 
+#include <sodium.h>
+
 #include "core/base/base64.hpp"
-#include "core/kem/catalogue.hpp"
 #include "formats/check.hpp"
 #include "formats/message/message.hpp"
 #include "host/primitives.hpp"
@@ -17,7 +18,7 @@ constexpr std::size_t fingerprint_bytes = std::tuple_size_v<Fingerprint>;
 }
 
 template <typename Vector>
-Vector encode_key(const Suite& suite, platform::Parts fields) {
+Vector encode_key(const KeySuite& suite, platform::Parts fields) {
   Vector out;
   append(out, big_endian<1>(format_version));
   append(out, big_endian<2>(suite.id));
@@ -28,12 +29,12 @@ Vector encode_key(const Suite& suite, platform::Parts fields) {
 
 /// What every key has, and the bytes between its suite id and its check.
 struct Envelope {
-  const Suite* suite;
+  const KeySuite* suite;
   ByteView body;
 
   void require_length(std::size_t bytes) const {
     if (body.size() != bytes) {
-      refuse_key("the key has the wrong length for its label and for " + suite_name(suite->id));
+      refuse_key(fmt::format("the key has the wrong length for its label and for {}", suite->name));
     }
   }
 
@@ -54,25 +55,77 @@ Envelope open_envelope(ByteView encoded) {
                Reason::needs_later_release);
   }
   const auto id = declassify(read_big_endian<std::uint16_t>(encoded.subspan(1)), "a key's suite is public");
-  const Suite* suite = find_suite(id);
+  const KeySuite* suite = find_key_suite(id);
   if (suite == nullptr) {
     refuse_key("the key is for " + suite_name(id) + "; a later mdpc may know it", Reason::needs_later_release);
   }
   return {suite, encoded.subspan(prefix_bytes, encoded.size() - prefix_bytes - check_bytes)};
 }
 
+std::size_t public_key_bytes_of(const KeySuite& suite) {
+  return purpose_of(suite) == Purpose::signing ? public_signing_key_bytes
+                                               : for_encryption(suite).kem.sizes().public_key;
+}
+
+/// Nothing if the seed is no key.
+std::optional<PublicKey> public_key_of(const Kernels& kernels, const KeySuite& suite, ByteView seed) {
+  PublicKey key{&suite, PublicBytes(public_key_bytes_of(suite))};
+  if (purpose_of(suite) == Purpose::signing) {
+    std::ranges::copy(LocalSigner{kernels, seed}.public_key(), key.bytes.begin());
+    return key;
+  }
+  const Suite& kem = for_encryption(suite);
+  if (!kem.derive_public_key(SuiteScratch{kernels, kem}.workspace(), key.bytes, seed)) { return std::nullopt; }
+  return key;
+}
+
+[[noreturn]] void refuse_seed() { refuse_key("the secret key is malformed: its fingerprint is not that of its seed"); }
+
+constexpr std::string_view fingerprint_prefix = "SHA256:";
+
 }  // namespace
 
 std::string fingerprint_text(const Fingerprint& fingerprint) {
   std::array<std::uint8_t, base64::padded_length(fingerprint_bytes)> digits{};
   base64::encode(digits, fingerprint);
-  return "SHA256:" + std::string{text_of(digits).substr(0, digits.size() - 1)};
+  return fmt::format("{}{}", fingerprint_prefix, text_of(digits).substr(0, digits.size() - 1));
+}
+
+std::optional<Fingerprint> fingerprint_in(std::string_view text) {
+  if (!text.starts_with(fingerprint_prefix)) { return std::nullopt; }
+  text.remove_prefix(fingerprint_prefix.size());
+  Fingerprint fingerprint{};
+  std::size_t bytes = 0;
+  const int failed = sodium_base642bin(fingerprint.data(), fingerprint.size(), text.data(), text.size(), "= \t\r\n",
+                                       &bytes, nullptr, sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
+  return failed == 0 && bytes == fingerprint.size() ? std::optional{fingerprint} : std::nullopt;
+}
+
+Error wrong_purpose(const KeySuite& suite) {
+  if (purpose_of(suite) == Purpose::signing) {
+    return {Reason::signing_not_encryption_key,
+            "this is a signing key, and an encryption key is needed here: a signing key cannot encrypt or decrypt"};
+  }
+  return {Reason::encryption_not_signing_key, "this is an encryption key, and a signing key is needed here"};
+}
+
+const Suite& for_encryption(const KeySuite& suite) {
+  const Suite* const found = find_suite(suite.id);
+  if (found == nullptr) { throw wrong_purpose(suite); }
+  return *found;
+}
+
+bool is_public_key_of(const KeySuite& suite, ByteView bytes) {
+  return purpose_of(suite) == Purpose::signing ? bytes.size() == public_signing_key_bytes
+                                               : for_encryption(suite).is_public_key(bytes);
 }
 
 PublicKey PublicKey::decode(ByteView encoded) {
   const Envelope envelope = open_envelope(encoded);
-  envelope.require_length(envelope.suite->kem.sizes().public_key);
-  if (!envelope.suite->is_public_key(envelope.body)) { refuse_key("the public key is malformed: a spare bit is set"); }
+  envelope.require_length(public_key_bytes_of(*envelope.suite));
+  if (!is_public_key_of(*envelope.suite, envelope.body)) {
+    refuse_key("the public key is malformed: a spare bit is set");
+  }
   return {envelope.suite, {envelope.body.begin(), envelope.body.end()}};
 }
 
@@ -90,12 +143,17 @@ SecretKey SecretKey::decode(ByteView encoded) {
 SecretBytes SecretKey::encode() const { return encode_key<SecretBytes>(*suite, {fingerprint, seed}); }
 
 PublicKey SecretKey::public_key(const Kernels& kernels) const {
-  PublicKey key{suite, PublicBytes(suite->kem.sizes().public_key), name};
-  if (!suite->derive_public_key(SuiteScratch{kernels, *suite}.workspace(), key.bytes, seed) ||
-      key.fingerprint() != fingerprint) {
-    refuse_key("the secret key is malformed: its fingerprint is not that of its seed");
-  }
-  return key;
+  std::optional<PublicKey> key = public_key_of(kernels, *suite, seed);
+  if (!key || key->fingerprint() != fingerprint) { refuse_seed(); }
+  key->name = name;
+  return std::move(*key);
+}
+
+std::unique_ptr<Signer> SecretKey::signer(const Kernels& kernels) const {
+  if (purpose_of(*suite) != Purpose::signing) { throw wrong_purpose(*suite); }
+  auto signer = std::make_unique<LocalSigner>(kernels, seed);
+  if (suite->fingerprint(signer->public_key()) != fingerprint) { refuse_seed(); }
+  return signer;
 }
 
 LockedKey LockedKey::decode(ByteView encoded) {
@@ -128,15 +186,14 @@ SecretKey LockedKey::unlock(Passphrase& passphrase) const {
   return std::move(*key);
 }
 
-KeyPair KeyPair::generate(const Kernels& kernels, const Suite& suite) {
-  KeyPair pair{{&suite, {}, SecretBytes(seed_bytes)}, {&suite, PublicBytes(suite.kem.sizes().public_key)}};
-  SuiteScratch scratch{kernels, suite};
-  for (bool is_key = false; !is_key;) {
-    platform::random_secret(pair.secret_key.seed);
-    is_key = suite.derive_public_key(scratch.workspace(), pair.public_key.bytes, pair.secret_key.seed);
+KeyPair KeyPair::generate(const Kernels& kernels, const KeySuite& suite) {
+  SecretBytes seed(seed_bytes);
+  while (true) {
+    platform::random_secret(seed);
+    if (std::optional<PublicKey> key = public_key_of(kernels, suite, seed)) {
+      return {{&suite, key->fingerprint(), std::move(seed)}, std::move(*key)};
+    }
   }
-  pair.secret_key.fingerprint = pair.public_key.fingerprint();
-  return pair;
 }
 
 }  // namespace mdpc::internal

@@ -4,15 +4,36 @@
 
 #include <string>
 
+#include "core/kem/catalogue.hpp"
 #include "formats/message/passphrase.hpp"
+#include "formats/signature/signer.hpp"
 
 namespace mdpc::internal {
 
 /// "SHA256:" and unpadded base64.
 std::string fingerprint_text(const Fingerprint& fingerprint);
 
+/// The reverse. Nothing if the text is no fingerprint.
+std::optional<Fingerprint> fingerprint_in(std::string_view text);
+
+/// A key serves one of these, and never both.
+enum class Purpose : std::uint8_t { encryption, signing };
+
+inline Purpose purpose_of(const KeySuite& suite) {
+  return &suite == &signing_suite ? Purpose::signing : Purpose::encryption;
+}
+
+/// For a key that was given for the purpose that it does not have.
+Error wrong_purpose(const KeySuite& suite);
+
+/// The suite with its key encapsulation. It throws wrong_purpose for the signing suite.
+const Suite& for_encryption(const KeySuite& suite);
+
+/// Whether some bytes are a public key of the suite.
+bool is_public_key_of(const KeySuite& suite, ByteView bytes);
+
 struct PublicKey {
-  const Suite* suite;
+  const KeySuite* suite;
   PublicBytes bytes;      ///< The suite's public key.
   std::string name = {};  // NOLINT(readability-redundant-member-init): most keys have none.
 
@@ -24,7 +45,7 @@ struct PublicKey {
 };
 
 struct SecretKey {
-  const Suite* suite;
+  const KeySuite* suite;
   Fingerprint fingerprint;
   SecretBytes seed;
   std::string name = {};  // NOLINT(readability-redundant-member-init): most keys have none.
@@ -34,10 +55,13 @@ struct SecretKey {
 
   /// Rebuilds the public key, and throws if the stored fingerprint is not its own.
   PublicKey public_key(const Kernels& kernels) const;
+
+  /// It throws in the same way, and for a key that does not sign.
+  std::unique_ptr<Signer> signer(const Kernels& kernels) const;
 };
 
 struct LockedKey {
-  const Suite* suite;
+  const KeySuite* suite;
   Fingerprint fingerprint;
   PublicBytes message;    ///< The seed, sealed with a passphrase.
   std::string name = {};  // NOLINT(readability-redundant-member-init): most keys have none.
@@ -57,7 +81,7 @@ struct KeyPair {
   SecretKey secret_key;
   PublicKey public_key;
 
-  static KeyPair generate(const Kernels& kernels, const Suite& suite);
+  static KeyPair generate(const Kernels& kernels, const KeySuite& suite);
 };
 
 }  // namespace mdpc::internal

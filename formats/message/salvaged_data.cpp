@@ -1,5 +1,7 @@
 #include "formats/message/salvaged_data.hpp"
 
+#include "host/streams/memory_stream.hpp"
+
 namespace mdpc::internal {
 namespace {
 
@@ -41,12 +43,7 @@ void SalvagedData::report_displacement(SegmentPlace place) const {
 void SalvagedData::lose(Range range, std::uint64_t zeros) {
   flush();
   report_.lost(range);
-  const PublicBytes block(4 * full_piece_bytes);
-  while (zeros != 0) {
-    const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(zeros, block.size()));
-    sink_.write(ByteView{block}.first(count));
-    zeros -= count;
-  }
+  write_zeros(sink_, zeros);
 }
 
 std::uint64_t SalvagedData::bytes_unused(std::uint64_t input_bytes) const {

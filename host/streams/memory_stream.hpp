@@ -51,6 +51,15 @@ inline std::uint64_t copy_rest(Sink& sink, Source& source) {
   return total;
 }
 
+inline void write_zeros(Sink& sink, std::uint64_t count) {
+  const PublicBytes block(std::size_t{1} << 16);
+  while (count != 0) {
+    const auto some = static_cast<std::size_t>(std::min<std::uint64_t>(count, block.size()));
+    sink.write(ByteView{block}.first(some));
+    count -= some;
+  }
+}
+
 /// Reads to the end, or until it has more than `limit` bytes.
 inline SecretBytes read_up_to(Source& source, std::size_t limit) {
   // Each locked allocation costs a dozen system calls, so a short text takes few steps. A long one only doubles.

@@ -46,12 +46,7 @@ class Pump {
  public:
   Pump(Source& source, Units units, const std::function<void(Batch&)>& work,
        const std::function<bool(const Batch&)>& deliver)
-      : source_{source},
-        unit_bytes_{units.bytes},
-        end_index_{units.end},
-        work_{work},
-        deliver_{deliver},
-        next_index_{units.first} {}
+      : source_{source}, units_{units}, work_{work}, deliver_{deliver}, next_index_{units.first} {}
 
   void run(unsigned threads) {
     if (start_alone()) {
@@ -70,6 +65,7 @@ class Pump {
   /// are small, and have no helpers. False if they were all.
   bool start_alone() noexcept {
     Batch batch;
+    if (units_.group != 0) { return step(batch, 1); }
     return std::ranges::all_of(std::array<std::size_t, 6>{1, 6, 6, 6, 6, 6},
                                [&](std::size_t segments) { return step(batch, segments); });
   }
@@ -77,7 +73,7 @@ class Pump {
   void steps() noexcept {
     const DeadStackWiper wiper;
     Batch batch;
-    while (step(batch, Batch::max_segments)) {}
+    while (step(batch, units_.group != 0 ? units_.group : Batch::usual_segments)) {}
   }
 
   /// Takes one batch all the way through. False if no more will follow.
@@ -90,9 +86,9 @@ class Pump {
     reading_.wait_for(ticket);
     std::exception_ptr read_failure;
     if (!input_over_ && !stopped_) {
-      read_failure = failure_of([&] { fill(batch, segments); });
+      read_failure = failure_of([&] { units_.group != 0 ? fill_group(batch, segments) : fill(batch, segments); });
     }
-    input_over_ = input_over_ || batch.is_last || read_failure || stopped_ || next_index_ >= end_index_;
+    input_over_ = input_over_ || batch.is_last || read_failure || stopped_ || next_index_ >= units_.end;
     const bool more = !input_over_;
     reading_.pass_on();
 
@@ -118,14 +114,21 @@ class Pump {
     }
   }
 
+  using Places = std::array<Bytes, Batch::max_segments>;
+
+  /// Where the units go in a batch's first slots.
+  std::span<Bytes> room_in(Batch& batch, Places& places, std::size_t slots) const {
+    for (std::size_t i = 0; i < slots; ++i) { places.at(i) = batch.slots(i, 1).first(units_.bytes); }
+    return std::span{places}.first(slots);
+  }
+
   /// Reads until the batch is full, the input ends, or it falls silent after a whole unit.
   void fill(Batch& batch, std::size_t segments) {
     batch.memory.resize(segments * full_segment_bytes);
-    segments = static_cast<std::size_t>(std::min<std::uint64_t>(segments, end_index_ - next_index_));
+    segments = static_cast<std::size_t>(std::min<std::uint64_t>(segments, units_.end - next_index_));
     batch.first_index = next_index_;
-    std::array<Bytes, Batch::max_segments> units;
-    for (std::size_t i = 0; i < segments; ++i) { units.at(i) = batch.slots(i, 1).first(unit_bytes_); }
-    std::span<Bytes> room = std::span{units}.first(segments);
+    Places places;
+    std::span<Bytes> room = room_in(batch, places, segments);
 
     std::size_t filled = unfinished_unit_.size();
     std::ranges::copy(unfinished_unit_, room.front().begin());
@@ -134,11 +137,11 @@ class Pump {
       const std::size_t got = source_.read_scattered(room);
       drop_front(room, got);
       filled += got;
-      batch.whole_units = filled / unit_bytes_;
+      batch.whole_units = filled / units_.bytes;
       batch.is_last = got == 0;
     }
 
-    batch.last_bytes = filled % unit_bytes_;
+    batch.last_bytes = filled % units_.bytes;
     next_index_ += batch.whole_units;
     unfinished_unit_.clear();
     if (!batch.is_last && batch.last_bytes != 0) {
@@ -146,9 +149,33 @@ class Pump {
     }
   }
 
+  /// Reads until the group is whole or the input ends. It starts with so many slots, and adds more as they fill. If
+  /// that fails, the batch stays empty.
+  void fill_group(Batch& batch, std::size_t slots) {
+    batch.first_index = next_index_;
+    std::size_t filled = 0;
+    bool has_ended = false;
+    for (bool may_grow = true; may_grow && !has_ended; slots = std::min(8 * slots, units_.group)) {
+      may_grow = slots < units_.group;
+      batch.memory.resize((may_grow ? slots + 1 : slots) * full_segment_bytes);
+      Places places;
+      std::span<Bytes> room = room_in(batch, places, slots);
+      if (!may_grow) { room.back() = room.back().first(units_.bytes - units_.reserved_bytes); }
+      for (drop_front(room, filled); !room.empty() && !has_ended;) {
+        const std::size_t got = source_.read_scattered(room);
+        drop_front(room, got);
+        filled += got;
+        has_ended = got == 0;
+      }
+    }
+    batch.is_last = has_ended;
+    batch.whole_units = has_ended ? filled / units_.bytes : units_.group;
+    batch.last_bytes = has_ended ? filled % units_.bytes : 0;
+    next_index_ += batch.whole_units;
+  }
+
   Source& source_;
-  std::size_t unit_bytes_;
-  std::uint64_t end_index_;
+  Units units_;
   const std::function<void(Batch&)>& work_;
   const std::function<bool(const Batch&)>& deliver_;
 

@@ -15,7 +15,8 @@ namespace mdpc::internal {
 
 /// Room for some segments, full_segment_bytes apart. Each has been given a unit of input at its start.
 struct Batch {
-  static constexpr std::size_t max_segments = 24;
+  static constexpr std::size_t usual_segments = 24;
+  static constexpr std::size_t max_segments = 64;
 
   SecretBytes memory;
   std::uint64_t first_index = 0;
@@ -44,6 +45,13 @@ struct Units {
   std::size_t bytes;
   std::uint64_t first = 0;
   std::uint64_t end = UINT64_MAX;
+
+  /// If this is not 0, each batch but the last has exactly so many units, however long they take to come. The first
+  /// batch is delivered before any other thread starts. The last has a free slot after its partial unit, unless that
+  /// is the last of its group.
+  std::size_t group = 0;
+  /// The last unit of each group is shorter by so many bytes, which the work may fill.
+  std::size_t reserved_bytes = 0;
 };
 
 /// Runs `work` on batch after batch until the last. If reading, the work or writing throws, all output before that

@@ -120,7 +120,7 @@ std::vector<OfferedIdentity> AgentKeys::offer(const Wanted& wanted) {
   std::vector<OfferedIdentity> offered;
   for (const auto& key : keys()) {
     const agent::HeldKey& held = key->held();
-    if (!wanted(held)) { continue; }
+    if (held.suite_id == signing_suite.id || !wanted(held)) { continue; }
     const auto recipient = [this, &held] {
       return std::make_unique<KeyRecipient>(context_.kernels, client_for(held).public_key(held));
     };

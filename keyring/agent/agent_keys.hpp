@@ -18,7 +18,7 @@ class AgentKeys {
   AgentKeys& operator=(const AgentKeys&) = delete;
   ~AgentKeys();
 
-  /// The agent is asked for its keys once, when they are first needed.
+  /// The agent is asked for its keys once, when they are first needed. A signing key is never offered.
   std::vector<OfferedIdentity> offer(const Wanted& wanted);
 
   /// Whether that key has been offered, and has not failed. Nobody then needs to be asked for its passphrase or PIN.

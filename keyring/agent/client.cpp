@@ -108,8 +108,8 @@ bool Client::kill() const {
 PublicKey Client::public_key(const HeldKey& key) const {
   return concerning(name(), [&] {
     const SecretBytes bytes = ask_about(key.id, {Kind::public_key, key.id.encode()});
-    PublicKey found{find_suite(key.suite_id), {bytes.begin(), bytes.end()}, key.name};
-    if (found.suite == nullptr || !found.suite->is_public_key(found.bytes) ||
+    PublicKey found{find_key_suite(key.suite_id), {bytes.begin(), bytes.end()}, key.name};
+    if (found.suite == nullptr || !is_public_key_of(*found.suite, found.bytes) ||
         found.fingerprint() != key.id.fingerprint) {
       throw malformed();
     }
@@ -126,6 +126,16 @@ void Client::open(const KeyId& id, ByteView encapsulation, const SegmentRun& run
       decode_opened(part, results.subspan(first), reply);
     });
   }
+}
+
+Signature Client::sign(const KeyId& id, const SpanDigest& digest) const {
+  return concerning(name(), [&] {
+    const SecretBytes reply = ask_about(id, {Kind::sign, SignRequest{id, digest}.encode()});
+    Signature signature{};
+    if (reply.size() != signature.size()) { throw malformed(); }
+    std::ranges::copy(reply, signature.begin());
+    return signature;
+  });
 }
 
 }  // namespace mdpc::internal::agent

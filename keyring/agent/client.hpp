@@ -35,6 +35,9 @@ class Client {
   /// As open_segments, under the k that the agent finds in s'.
   void open(const KeyId& id, ByteView encapsulation, const SegmentRun& run, std::span<Opened> results) const;
 
+  /// The result has the right length, and is otherwise unchecked.
+  Signature sign(const KeyId& id, const SpanDigest& digest) const;
+
  private:
   std::optional<Message> exchange(const Message& request, bool waits_for_board) const;
   std::optional<SecretBytes> ask(const Message& request, bool waits_for_board = false) const;

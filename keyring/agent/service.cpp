@@ -1,5 +1,6 @@
 #include "keyring/agent/service.hpp"
 
+#include "core/base/secret.hpp"
 #include "core/kem/catalogue.hpp"
 #include "formats/keys/key_identity.hpp"
 
@@ -10,11 +11,11 @@ namespace {
 constexpr std::chrono::seconds patience_for_first_key{10};
 
 SecretKey secret_key_in(const Holding& holding) {
-  return {find_suite(holding.key.suite_id), holding.key.id.fingerprint, holding.secret};
+  return {find_key_suite(holding.key.suite_id), holding.key.id.fingerprint, holding.secret};
 }
 
 std::size_t largest_scratch(const Kernels& kernels) {
-  std::size_t bytes = 0;
+  std::size_t bytes = Workspace::size_of<SigningKey>(1) + SigningKey::scratch();
   for (const Suite& suite : product_suites()) { bytes = std::max(bytes, suite.kem.scratch(kernels)); }
   return bytes;
 }
@@ -26,7 +27,7 @@ Message refusal(std::string_view cause) { return {Kind::refused, {cause.begin(),
 }  // namespace
 
 void require_fit_to_hold(std::uint16_t suite_id) {
-  const Suite* const suite = find_suite(suite_id);
+  const KeySuite* const suite = find_key_suite(suite_id);
   if (suite == nullptr) { throw Error{Reason::usage, "the agent cannot hold a key of " + suite_name(suite_id)}; }
   if (suite->standing == Standing::current) { return; }
   throw Error{Reason::usage, fmt::format("{} is a {} suite, which the agent refuses: whoever sees which messages such "
@@ -111,6 +112,8 @@ bool Service::hold(Holding holding, bool is_near) {
     const std::scoped_lock turn{seed_turn_};
     const LockedStack stack;
     secret_key_in(holding).public_key(kernels_);  // A wrong seed must not take the place of the right one.
+  } else if (key.suite_id == signing_suite.id) {
+    throw Error{Reason::usage, "a board does not sign"};
   } else if (!is_near) {  // Or another machine could have this one write to any of its ports, and spend a PIN's tries.
     throw Error{Reason::usage, "it takes a board's PIN only on its own machine"};
   }
@@ -159,12 +162,24 @@ SecretBytes Service::open(const OpenRequest& request) {
     });
   }
   return with_seed(request.id, [&](const SecretKey& secret) {
-    const Suite& suite = *secret.suite;
+    const Suite& suite = for_encryption(*secret.suite);
     require_form(suite.id);
     const DeadStackWiper wiper;
     const Workspace workspace{kernels_, Bytes{scratch_}.first(suite.kem.scratch(kernels_))};
     if (const auto key = decapsulate_with(workspace, secret, request.encapsulation)) { key->open(run, results); }
     return encode_opened(run, results);
+  });
+}
+
+SecretBytes Service::sign(const SignRequest& request) {
+  return with_seed(request.id, [&](const SecretKey& secret) {
+    if (purpose_of(*secret.suite) != Purpose::signing) { throw wrong_purpose(*secret.suite); }
+    Workspace workspace{kernels_, scratch_};
+    SigningKey& key = workspace.take<SigningKey>(1).front();
+    const std::unique_ptr<SigningKey, void (*)(SigningKey*)> wiper{&key, [](SigningKey* used) { wipe_object(*used); }};
+    key.expand(workspace, secret.seed);
+    const Signature signature = key.sign(workspace, request.digest);
+    return SecretBytes{signature.begin(), signature.end()};
   });
 }
 
@@ -179,6 +194,7 @@ Message Service::answer(Message request, bool is_near) {
       case Kind::forget: forget(); return {Kind::done};
       case Kind::public_key: return {Kind::done, public_key(KeyId::decode(request.payload))};
       case Kind::open: return {Kind::done, open(OpenRequest::decode(request.payload))};
+      case Kind::sign: return {Kind::done, sign(SignRequest::decode(request.payload))};
       default: return refusal("it does not know that request");
     }
   } catch (const Error& error) { return refusal(error.what()); }

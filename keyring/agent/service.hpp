@@ -34,6 +34,7 @@ class Service {
   void forget();
   SecretBytes public_key(const KeyId& id);
   SecretBytes open(const OpenRequest& request);
+  SecretBytes sign(const SignRequest& request);
 
   template <typename Work>
   auto with_seed(const KeyId& id, Work work);
@@ -52,7 +53,7 @@ class Service {
   // turns of its own. Either is locked before the entries.
   std::mutex seed_turn_;
   std::mutex board_turn_;
-  SecretBytes scratch_;  ///< Locked before any client can use up the limit. A suite wipes it after each use.
+  SecretBytes scratch_;  ///< Locked before any client can use up the limit. It is wiped after each use.
 
   std::mutex entries_mutex_;
   std::map<KeyId, Entry> entries_;

@@ -191,8 +191,12 @@ PublicKey Board::generate(unsigned slot, const Suite& suite, bool replace) {
 
 void Board::import(unsigned slot, const SecretKey& key, bool replace) {
   unlock();
-  call(Request::import,
-       Fields{}.out.u8(slot).u8(replace ? 1 : 0).u16(key.suite->id).bytes(key.fingerprint).bytes(key.seed));
+  call(Request::import, Fields{}
+                            .out.u8(slot)
+                            .u8(replace ? 1 : 0)
+                            .u16(for_encryption(*key.suite).id)
+                            .bytes(key.fingerprint)
+                            .bytes(key.seed));
 }
 
 PublicKey Board::public_key(unsigned slot) {
@@ -213,7 +217,7 @@ PublicBytes Board::begin_seal(Context context, const PublicKey& key) {
       link_.ask(Request::begin_seal, Fields{}.out.u8(static_cast<std::uint8_t>(context)).u16(key.suite->id).written());
   if (answer.reply == Reply::bad_key) { throw unsafe_public_key(key); }
   accept(std::move(answer));
-  PublicBytes encapsulation(key.suite->kem.sizes().encapsulation);
+  PublicBytes encapsulation(for_encryption(*key.suite).kem.sizes().encapsulation);
   get(encapsulation);
   return encapsulation;
 }

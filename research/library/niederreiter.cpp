@@ -7,7 +7,7 @@
 namespace mdpc::v1::niederreiter {
 namespace {
 
-internal::research::QcNiederreiter scheme_of(const internal::Suite& suite) {
+internal::research::QcNiederreiter scheme_of(const internal::KeySuite& suite) {
   const internal::research::Qc* qc = internal::research::qc_set_of(suite.name, "mdpc-");
   if (qc == nullptr) { throw Error{Failure::usage, "plain Niederreiter needs the key of an mdpc-* suite"}; }
   return internal::research::QcNiederreiter{*qc};

@@ -174,7 +174,7 @@ void run_agent(const Kernels& kernels) {
   KeyRecipient recipient{kernels, pair.public_key};
   PublicBytes stanza = seal_short_message(recipient, Context::stanza, make_up_passphrase());
   declassify_bytes(Bytes{stanza}, "it is a ciphertext");
-  const std::size_t prefix = pair.public_key.suite->kem.sizes().encapsulation;
+  const std::size_t prefix = for_encryption(*pair.public_key.suite).kem.sizes().encapsulation;
   const SegmentRun run{Context::stanza, 0, stanza.size() - prefix, Bytes{stanza}.subspan(prefix)};
   const agent::OpenRequest request{id, ByteView{stanza}.first(prefix), run};
   Opened opened{};

@@ -17,8 +17,10 @@ struct SealedExample {
   SealedExample() {
     key.seed.resize(seed_bytes);
     std::ranges::copy(Seeded{2}.bytes(seed_bytes), key.seed.begin());
-    PublicKey public_key{key.suite, PublicBytes(key.suite->kem.sizes().public_key)};
-    require(key.suite->derive_public_key(SuiteScratch{fastest(), *key.suite}.workspace(), public_key.bytes, key.seed),
+    PublicKey public_key{key.suite, PublicBytes(for_encryption(*key.suite).kem.sizes().public_key)};
+    require(for_encryption(*key.suite)
+                .derive_public_key(SuiteScratch{fastest(), for_encryption(*key.suite)}.workspace(), public_key.bytes,
+                                   key.seed),
             "no key");
     key.fingerprint = public_key.fingerprint();
     const auto message_key = KeyRecipient{fastest(), public_key}.encapsulate(Context::stanza, encapsulation);

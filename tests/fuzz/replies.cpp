@@ -59,7 +59,7 @@ class MutatingPort final : public SerialLine {
 
 void exchange_message(Board& board) {
   const PublicKey key = board.public_key(0);
-  require(key.suite->is_public_key(key.bytes), "a malformed public key was accepted");
+  require(for_encryption(*key.suite).is_public_key(key.bytes), "a malformed public key was accepted");
   const PublicBytes encapsulation = board.begin_seal(Context::raw_message, key);
   PublicBytes segment(sealed_bytes(20));
   board.seal(0, segment, 20);
@@ -74,11 +74,11 @@ void operate(Board& board, std::size_t choice) {
   const SecretKey& key = SmallBoard::key();
   switch (choice) {
     case 0: require(board.keys().size() <= board.info().slots, "there are more keys than slots"); break;
-    case 1: board.generate(1, *key.suite, true); break;
+    case 1: board.generate(1, for_encryption(*key.suite), true); break;
     case 2: board.import(2, key, false); break;
     case 3: board.erase(2); break;
     case 4: board.set_pin(bytes_of("1234")); break;
-    case 5: board.measure(*key.suite); break;
+    case 5: board.measure(for_encryption(*key.suite)); break;
     default: exchange_message(board); break;
   }
 }

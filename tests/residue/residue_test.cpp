@@ -251,10 +251,11 @@ TEST_CASE("planted residue is found") {
   CHECK(found_after([](const SecretKey& key) {
           PublicBytes z(expanded_seed_bytes);
           key.suite->expand_seed(z, key.seed);
-          static SuiteScratch unwiped{fastest(), *key.suite};
+          static SuiteScratch unwiped{fastest(), for_encryption(*key.suite)};
           PublicBytes k(max_key_bytes);
-          const PublicBytes encapsulation(key.suite->kem.sizes().encapsulation);
-          std::ignore = key.suite->kem.decapsulate(unwiped.workspace(), k, z, key.fingerprint, encapsulation);
+          const PublicBytes encapsulation(for_encryption(*key.suite).kem.sizes().encapsulation);
+          std::ignore =
+              for_encryption(*key.suite).kem.decapsulate(unwiped.workspace(), k, z, key.fingerprint, encapsulation);
         }) == Names{"z", "sparse h0", "sparse h1", "dense h1"});
 }
 

@@ -26,9 +26,9 @@ Wanted::Wanted(const SecretKey& key) : key_{key}, z_(expanded_seed_bytes) {
   add("seed", key.seed);
   add("z", z_);
 
-  const Niederreiter trapdoor = estimate::trapdoor_of(*key.suite);
+  const Niederreiter trapdoor = estimate::trapdoor_of(for_encryption(*key.suite));
   const Ring ring = trapdoor.code.ring;
-  SuiteScratch scratch{fastest(), *key.suite};
+  SuiteScratch scratch{fastest(), for_encryption(*key.suite)};
   Workspace work = scratch.workspace();
   const ParityCheck h = trapdoor.sample_key(work, ByteView{z_}.first(Niederreiter::seed_bytes));
   const Element block = take_element(work, ring);
@@ -63,7 +63,7 @@ void Wanted::add_dense(const std::string& name, ByteView element) {
 }
 
 void Wanted::add_sources_of_k(ByteView encapsulation) {
-  const Suite& suite = *key_.suite;
+  const Suite& suite = for_encryption(*key_.suite);
   const Ring ring = estimate::trapdoor_of(suite).code.ring;
   SuiteScratch scratch{fastest(), suite};
   const ErrorVector error = estimate::decoded_error(scratch.workspace(), suite, key_.seed, encapsulation);
@@ -89,7 +89,7 @@ void Wanted::add_sources_of_k(ByteView encapsulation) {
 void Wanted::add_ciphertext(ByteView ciphertext) {
   KeyIdentity identity{fastest(), key_};
   const auto add_k = [&](ByteView message) {
-    const ByteView encapsulation = message.first(key_.suite->kem.sizes().encapsulation);
+    const ByteView encapsulation = message.first(for_encryption(*key_.suite).kem.sizes().encapsulation);
     add("k", dynamic_cast<LocalKey&>(*identity.decapsulate(Context::stanza, encapsulation)).bytes());
     add_sources_of_k(encapsulation);
   };

@@ -102,7 +102,7 @@ TEST_CASE("a request that waits for a board gets nothing once the agent has forg
 TEST_CASE("a payload that is cut or extended is refused", "[agent]") {
   AgentOnBench bench;
   const agent::Holding holding = holding_of(bench.pair.secret_key);
-  const PublicBytes encapsulation(bench.pair.public_key.suite->kem.sizes().encapsulation);
+  const PublicBytes encapsulation(for_encryption(*bench.pair.public_key.suite).kem.sizes().encapsulation);
   PublicBytes segment(min_segment_bytes);
   const agent::OpenRequest open{holding.key.id, encapsulation, {Context::stanza, 0, segment.size(), segment}};
   for (const auto& [kind, whole] : {std::pair{Kind::hold, holding.encode()},

@@ -53,7 +53,7 @@ std::vector<std::size_t> lengths_around_edges() {
     lengths.push_back(length);
   }
   for (const std::size_t pieces :
-       {std::size_t{2}, std::size_t{7}, std::size_t{31}, 31 + Batch::max_segments, 31 + 2 * Batch::max_segments}) {
+       {std::size_t{2}, std::size_t{7}, std::size_t{31}, 31 + Batch::usual_segments, 31 + 2 * Batch::usual_segments}) {
     for (const std::size_t extra : {0U, 1U, 2U}) { lengths.push_back(pieces * full_piece_bytes - 1 + extra); }
   }
   return lengths;

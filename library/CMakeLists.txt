@@ -1,7 +1,7 @@
 # libmdpc. It is a shared library in every build, so that all but its headers stays private.
 include(CMakePackageConfigHelpers)
 
-add_library(libmdpc SHARED errors.cpp library.cpp)
+add_library(libmdpc SHARED encryption.cpp errors.cpp keys.cpp)
 target_include_directories(libmdpc PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(libmdpc INTERFACE cxx_std_17)

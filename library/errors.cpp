@@ -1,5 +1,7 @@
 #include "library/errors.hpp"
 
+#include "keyring/secret_text.hpp"
+
 namespace mdpc::v1 {
 namespace {
 
@@ -24,6 +26,8 @@ Reason public_reason(internal::Reason reason) {
     case foreign_key: return Reason::foreign_format;
     case key_not_file:
     case file_not_key:
+    case signing_not_encryption_key:
+    case encryption_not_signing_key:
     case secret_not_public:
     case public_not_secret: return Reason::wrong_kind;
     case saved_as_text:
@@ -37,6 +41,9 @@ Reason public_reason(internal::Reason reason) {
     case cut_short: return Reason::cut_short;
     case needs_later_release: return Reason::needs_later_release;
     case past_limit: return Reason::past_limit;
+    case damaged_span: return Reason::damaged_signature;
+    case not_signed: return Reason::not_signed;
+    case other_signer: return Reason::other_signer;
     default: return Reason::other;
   }
 }
@@ -47,6 +54,10 @@ Error public_error(const internal::Error& error) {
   const bool needs_allowing = error.reason() == internal::Reason::research_suite;
   return {static_cast<Failure>(error.failure()), public_reason(error.reason()),
           (needs_allowing ? error.advised(". To use it anyway, add allow_insecure") : error).what()};
+}
+
+void refuse_unfit(std::string_view passphrase) {
+  with_public_errors([&] { internal::refuse_unfit_secret(internal::bytes_of(passphrase), "passphrase"); });
 }
 
 }  // namespace mdpc::v1

@@ -19,4 +19,7 @@ auto with_public_errors(Action action) {
   }
 }
 
+/// Throws for a new passphrase that could not be typed again.
+void refuse_unfit(std::string_view passphrase);
+
 }  // namespace mdpc::v1

@@ -1,6 +1,8 @@
 // What lies behind the public classes.
 #pragma once
 
+#include <set>
+
 #include "formats/keys/keys.hpp"
 #include "mdpc/mdpc.hpp"
 
@@ -11,6 +13,9 @@ struct PublicKey::State : internal::PublicKey {
   std::shared_ptr<const std::vector<internal::Error>> skipped;
 };
 struct SecretKey::State : internal::SecretKey {};
+struct Signers::State {
+  std::set<internal::Fingerprint> fingerprints;
+};
 
 struct Internals {
   static PublicKey wrap(internal::PublicKey key, std::shared_ptr<const std::vector<internal::Error>> skipped = {}) {
@@ -22,6 +27,7 @@ struct Internals {
   static const internal::PublicKey& of(const PublicKey& key) { return *key.state_; }
   static const std::vector<internal::Error>* skipped_near(const PublicKey& key) { return key.state_->skipped.get(); }
   static const internal::SecretKey& of(const SecretKey& key) { return *key.state_; }
+  static const std::set<internal::Fingerprint>& of(const Signers& signers) { return signers.state_->fingerprints; }
 };
 
 inline const internal::Kernels& kernels() { return internal::available_kernels().front(); }

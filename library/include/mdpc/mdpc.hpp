@@ -1,4 +1,4 @@
-// libmdpc: keys, and encryption over streams, in the formats of the mdpc command. See mdpc(5).
+// libmdpc: keys, and encryption and signing over streams, in the formats of the mdpc command. See mdpc(5).
 //
 // Every function may be called from any thread, and throws Error for bad input. Only this header and
 // research.hpp are public.
@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <iosfwd>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -21,6 +22,7 @@ enum class Failure : std::uint8_t {
   usage = 2,     ///< The request makes no sense.
   no_match = 3,  ///< No key or passphrase fits.
   damaged = 4,   ///< Damaged or malformed data or key, or past a limit.
+  signer = 6,    ///< The file is not by an expected signer.
 };
 
 /// Why something failed, for programs that want to give their own advice. Later releases add reasons, and may give a
@@ -39,7 +41,7 @@ enum class Reason : std::uint8_t {
   empty_input = 7,
   not_mdpc = 8,        ///< The input is no ciphertext or key that is known. A binary raw message needs `Options::raw`.
   foreign_format = 9,  ///< It is a file or a key of age, gpg or ssh.
-  wrong_kind = 10,     ///< It is a key where a ciphertext was wanted, the reverse, or the other half of a key pair.
+  wrong_kind = 10,     ///< It is a key where a ciphertext was wanted, the reverse, or the wrong kind of key.
   saved_as_text = 11,  ///< A binary file was recoded, or its line ends were converted.
   damaged_armor = 12,
   damaged_key = 13,
@@ -48,6 +50,10 @@ enum class Reason : std::uint8_t {
   cut_short = 16,        ///< Or, as far as a reader can tell, extended.
   needs_later_release = 17,
   past_limit = 18,
+
+  damaged_signature = 19,  ///< As with damaged_segment, but only someone who can open the file could have done it.
+  not_signed = 20,
+  other_signer = 21,
 };
 
 /// The message gives the cause, and never holds a secret.
@@ -87,6 +93,9 @@ class PublicKey {
   std::string suite() const;
   std::string fingerprint() const;
 
+  /// A key either signs or encrypts. Every function refuses the wrong kind.
+  bool is_signing() const;
+
  private:
   friend struct Internals;
   struct State;
@@ -99,6 +108,8 @@ class SecretKey {
  public:
   /// Without a name, in the default suite. A research suite must be allowed.
   static SecretKey generate(std::string_view suite = {}, bool allow_insecure = false);
+  /// A key that signs, and cannot decrypt.
+  static SecretKey generate_signing();
 
   /// Every secret key in a key file, and at least one. The passphrase is for those that are locked.
   static std::vector<SecretKey> read(std::istream& text, std::string_view passphrase = {});
@@ -106,6 +117,7 @@ class SecretKey {
   void write(std::ostream& text, std::string_view passphrase = {}) const;
 
   PublicKey public_key() const;
+  bool is_signing() const;
 
  private:
   friend struct Internals;
@@ -134,11 +146,48 @@ void encrypt(std::ostream& ciphertext, std::istream& data, const std::vector<Pub
 void encrypt_with_passphrase(std::ostream& ciphertext, std::istream& data, std::string_view passphrase,
                              const Options& options = {});
 
-/// Everything written is authentic and in order, but it is only all of the data if the function returns.
+/// The same, and each mebibyte is signed. A raw message cannot be.
+void sign_and_encrypt(std::ostream& ciphertext, std::istream& data, const SecretKey& signing_key,
+                      const std::vector<PublicKey>& recipients, const Options& options = {});
+void sign_and_encrypt_with_passphrase(std::ostream& ciphertext, std::istream& data, const SecretKey& signing_key,
+                                      std::string_view passphrase, const Options& options = {});
+
+/// Everything written is authentic and in order, but it is only all of the data if the function returns. Signing keys
+/// among `keys` are passed over. A signed file's signatures are checked, but not whose they are.
 void decrypt(std::ostream& data, std::istream& ciphertext, const std::vector<SecretKey>& keys,
              const Options& options = {});
 void decrypt_with_passphrase(std::ostream& data, std::istream& ciphertext, std::string_view passphrase,
                              const Options& options = {});
+
+/// Whose signature a reader insists on. No list may be empty.
+class Signers {
+ public:
+  explicit Signers(const std::vector<PublicKey>& keys);
+  /// Each is as PublicKey::fingerprint gives it.
+  static Signers with_fingerprints(const std::vector<std::string>& fingerprints);
+  /// It insists on nothing, and serves to learn who has signed.
+  static Signers anyone_or_nobody();
+
+ private:
+  friend struct Internals;
+  struct State;
+  explicit Signers(std::shared_ptr<const State> state) : state_{std::move(state)} {}
+  std::shared_ptr<const State> state_;
+};
+
+/// What a signer has put into a file beside its data.
+struct Stamp {
+  PublicKey signer;
+  std::string file_id;  ///< 64 hexadecimal digits, which no other data has.
+  std::uint64_t time;   ///< Seconds since 1970. It is only the signer's claim.
+};
+
+/// As `decrypt`, but nothing is written unless one of `signers` has signed it. They return nothing only for an unsigned
+/// file, with Signers::anyone_or_nobody.
+std::optional<Stamp> decrypt_from(std::ostream& data, std::istream& ciphertext, const Signers& signers,
+                                  const std::vector<SecretKey>& keys, const Options& options = {});
+std::optional<Stamp> decrypt_from_with_passphrase(std::ostream& data, std::istream& ciphertext, const Signers& signers,
+                                                  std::string_view passphrase, const Options& options = {});
 
 }  // namespace mdpc::v1
 

@@ -34,7 +34,7 @@ void require_same_hash(const HashCase& hash, std::size_t digest_bytes, ByteView 
 TEST_CASE("the board's hashes match at every length up to three blocks, however the message is cut", "[board-crypto]") {
   Seeded random{1};
   for (const HashCase& hash : hashes) {
-    for (std::size_t length = 0; length <= 420; ++length) {
+    for (std::size_t length = 0; length <= 510; ++length) {
       require_same_hash(hash, hash.longest_digest, random.bytes(length), random);
     }
     for (std::size_t digest_bytes = 1; digest_bytes <= hash.longest_digest; ++digest_bytes) {

@@ -4,6 +4,7 @@
 #include "core/mldsa/sampling.hpp"
 #include "tests/mldsa/scheme.hpp"
 #include "tests/unit/support.hpp"
+#include "tests/unit/traps.hpp"
 
 namespace mdpc::internal::mldsa {
 namespace {
@@ -119,7 +120,7 @@ TEST_CASE("ML-DSA's reductions hold to the ends of their ranges", "[mldsa]") {
 
 TEST_CASE("The NTT multiplies as the schoolbook does", "[mldsa]") {
   Seeded random{2};
-  // The last three drive the unreduced sums to their bounds.
+  // The last two drive the inverse's unreduced sums and differences to their bounds.
   const std::array polys{poly_below(q, random), poly_below(q, random), constant_poly(0), constant_poly(-1),
                          poly_of([](std::size_t j) { return j < n / 2 ? q - 1 : 0; })};
   for (const Poly& a : polys) {
@@ -236,6 +237,18 @@ TEST_CASE("Keys and deterministic signatures are those of another library", "[ml
   REQUIRE(digest_of_cases(numbers) == "23f2ec0ff3741f56b3d2c06e2a3c70e3");
 }
 
+// One signature in hundreds meets one of these edges. In each pair, the first case has the last value that passes, and
+// the second has the first that does not.
+TEST_CASE("Signing and ExpandA reject just what another library does", "[mldsa]") {
+  const std::vector<std::size_t> numbers{
+      607,  985,   // The norm of z.
+      116,  622,   // The norm of r0.
+      1300, 227,   // The number of 1s in the hint.
+      43,   1170,  // A candidate for a coefficient of A.
+  };
+  REQUIRE(digest_of_cases(numbers) == "56617aa60347e51d2b1fcad94a9512ef");
+}
+
 TEST_CASE("rnd changes a signature, which still verifies", "[mldsa]") {
   Seeded random{6};
   const MldsaSigner signer{random.bytes(seed_bytes)};
@@ -325,6 +338,28 @@ TEST_CASE("ML-DSA wipes the scratch memory that it asks for, and touches no othe
   PublicBytes signature(signature_bytes);
   require_wiped(generate_scratch(), [&](Workspace work) { generate(work, *key, pk, Seeded{8}.bytes(seed_bytes)); });
   require_wiped(sign_scratch(), [&](Workspace work) { sign(work, signature, *key, {}, deterministic); });
+}
+
+TEST_CASE("A seed, key, rnd or signature of the wrong size stops ML-DSA", "[mldsa]") {
+  const auto traps_if_short = [](std::size_t victim) {
+    return test::traps([&] {
+      std::size_t count = 0;
+      const auto sized = [&](Bytes bytes) { return bytes.subspan(count++ == victim ? 1 : 0); };
+      SecretBytes scratch(std::max({generate_scratch(), sign_scratch(), verify_scratch()}));
+      const Workspace work{available_kernels().front(), scratch};
+      const auto secret_key = std::make_unique<SecretKey>();
+      const auto public_key = std::make_unique<PublicKey>();
+      PublicBytes seed(seed_bytes);
+      PublicBytes pk(public_key_bytes);
+      PublicBytes rnd(rnd_bytes);
+      PublicBytes signature(signature_bytes);
+      generate(work, *secret_key, sized(pk), sized(seed));
+      sign(work, sized(signature), *secret_key, {}, sized(rnd));
+      expand(*public_key, sized(pk));
+      return verify(work, *public_key, {}, sized(signature));
+    });
+  };
+  for (std::size_t victim = 0; victim <= 6; ++victim) { REQUIRE(traps_if_short(victim) == (victim < 6)); }
 }
 
 }  // namespace mdpc::internal::mldsa

@@ -1,13 +1,8 @@
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
-
 #include "core/kem/bike.hpp"
 #include "core/kem/catalogue.hpp"
 #include "core/platform/platform.hpp"
 #include "tests/unit/support.hpp"
+#include "tests/unit/traps.hpp"
 
 namespace mdpc::internal::test {
 namespace {
@@ -108,20 +103,6 @@ TEST_CASE("spare bits, wrong lengths and X25519 points of small order are refuse
     REQUIRE_FALSE(exchange.suite.encapsulate(exchange.work, exchange.encapsulation, exchange.key, bad,
                                              PublicBytes(coins_bytes, 1)));
   }
-}
-
-/// Runs the operation in a child process.
-bool traps(const std::function<bool()>& operation) {
-  const pid_t child = fork();
-  if (child == 0) {
-    const rlimit no_core_dump{};
-    setrlimit(RLIMIT_CORE, &no_core_dump);
-    std::ignore = std::signal(SIGILL, SIG_DFL);  // Catch2 would report it.
-    _exit(operation() ? 0 : 1);
-  }
-  int status = 0;
-  REQUIRE(waitpid(child, &status, 0) == child);
-  return WIFSIGNALED(status) && (WTERMSIG(status) == SIGILL || WTERMSIG(status) == SIGTRAP);
 }
 
 TEST_CASE("a seed, coins or an output of the wrong size stop the program", "[suite]") {

@@ -17,6 +17,7 @@
 #include "formats/message/local_key.hpp"
 #include "keyring/agent/service.hpp"
 #include "keyring/made_up_passphrase.hpp"
+#include "tests/mldsa/scheme.hpp"
 #include "tests/salvaged.hpp"
 #include "tests/tool.hpp"
 
@@ -183,6 +184,28 @@ void run_agent(const Kernels& kernels) {
   require_tracked(run.bytes.first(opened.piece_bytes));
 }
 
+/// Eight signatures, and so some forty attempts. Verification takes the message as a secret too.
+void run_mldsa() {
+  Seeded random{7};
+  const auto secret = [&](std::size_t count) {
+    PublicBytes bytes = random.bytes(count);
+    classify(bytes);
+    return bytes;
+  };
+  MldsaSigner signer{secret(mldsa::seed_bytes)};
+  mldsa::SecretKey& key = signer.secret_key();
+  require_tracked(key.key);
+  for (const mldsa::NttPoly& poly : {key.s1_hat.back(), key.s2_hat.back(), key.t0_hat.back()}) {
+    for (const mldsa::Zq x : poly) { require_tracked(big_endian<2>(x)); }
+  }
+  MldsaVerifier verifier{signer.public_key()};
+  for (std::size_t round = 0; round < 8; ++round) {
+    const PublicBytes message = secret(78);
+    const PublicBytes signature = signer.sign(message, secret(mldsa::rnd_bytes));
+    require(verifier.accepts(message, signature) && !verifier.accepts(secret(78), signature), "the wrong verdict");
+  }
+}
+
 /// A seed or a PIN on its way to a board.
 void run_frame() {
   PublicBytes payload(seed_bytes);
@@ -208,6 +231,7 @@ void run_product(std::span<const std::string_view> names) {
   }
   run_agent(fastest());
   run_frame();
+  run_mldsa();
   require(VALGRIND_COUNT_ERRORS == 0, "a secret steers the program");
   std::cout << "kernels: no secret steers a branch, an address or a division\n";
 }

@@ -4,6 +4,7 @@
 #include "core/dem/segments.hpp"
 #include "core/kem/catalogue.hpp"
 #include "core/kernels/kernels.hpp"
+#include "core/mldsa/mldsa.hpp"
 #include "core/platform/platform.hpp"
 #include "core/ring/sample.hpp"
 #include "embedded/crypto/soft_aes.hpp"
@@ -122,6 +123,27 @@ namespace {
   if (frame) { std::ranges::copy(frame->payload, job.key.begin()); }
 }
 
+/// No board signs. This shows that ML-DSA gives the same results with 32-bit words and other hash code.
+[[gnu::noinline]] std::size_t run_mldsa(const Kernels& kernels, Job& job, Bytes scratch) {
+  const Bytes public_key = Bytes{job.public_key}.first(mldsa::public_key_bytes);
+  const Bytes signature = Bytes{job.encapsulation}.first(mldsa::signature_bytes);
+  Workspace work{kernels, scratch};
+  if (job.operation == Operation::sign) {
+    mldsa::SecretKey& key = work.take<mldsa::SecretKey>(1).front();
+    mldsa::generate(work, key, public_key, job.seed);
+    mldsa::sign(work, signature, key, job.key, ByteView{job.coins}.first(mldsa::rnd_bytes));
+    work.take<std::uint8_t>(std::max(mldsa::generate_scratch(), mldsa::sign_scratch()));
+  } else {
+    mldsa::PublicKey& key = work.take<mldsa::PublicKey>(1).front();
+    mldsa::expand(key, public_key);
+    job.succeeded = mldsa::verify(work, key, job.key, signature);
+    work.take<std::uint8_t>(mldsa::verify_scratch());
+  }
+  const Bytes used = scratch.first(scratch.size() - work.free_memory().size());
+  wipe(used);
+  return used.size();
+}
+
 void leak_by_branch(Job& job) {
   for (unsigned i = 0; i < job.seed[0]; ++i) { asm volatile(""); }
 }
@@ -141,6 +163,8 @@ std::size_t run(const Kernels& kernels, Job& job, Bytes scratch) {
     case Operation::seal:
     case Operation::open: run_segment(kernels, job); break;
     case Operation::frame: run_frame(job); break;
+    case Operation::sign:
+    case Operation::verify: return run_mldsa(kernels, job, scratch);
     case Operation::leak_by_branch: leak_by_branch(job); break;
     case Operation::leak_by_address: job.key[0] = job.public_key[job.seed[0]]; break;
     case Operation::leak_by_division: job.key[0] = static_cast<std::uint8_t>(job.seed[0] / (job.parameter + 1U)); break;

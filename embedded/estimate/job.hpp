@@ -15,7 +15,10 @@ enum class Operation : std::uint8_t {
   aes_decrypt,  ///< The inverse.
   seal,  ///< encapsulation <- a segment that holds the coins, under the first bytes of the key. The seed starts its IV.
   open,  ///< encapsulation <- what opening that segment leaves
-  frame,           ///< key <- the coins, by way of a frame
+  frame,   ///< key <- the coins, by way of a frame
+  sign,    ///< public_key, encapsulation <- an ML-DSA key from the seed, and its signature of the key. The coins start
+           ///< rnd.
+  verify,  ///< succeeded <- whether encapsulation is public_key's signature of the key
   leak_by_branch,  ///< These three let the seed's first byte steer something. A check of traces must notice.
   leak_by_address,
   leak_by_division,

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/kem/catalogue.hpp"
+#include "core/mldsa/parameters.hpp"
 #include "core/platform/platform.hpp"
 #include "embedded/estimate/job.hpp"
 #include "tests/m4/machine.hpp"
@@ -19,9 +20,23 @@ using estimate::Job;
 using estimate::Operation;
 using Implementation = std::function<void(Job&)>;
 
+/// Makes an ML-DSA key and a signature, which must verify, and must not once it has a flipped bit.
+void sign_and_verify(const Implementation& implementation, Job& job, Seeded& random) {
+  std::ranges::copy(random.bytes(job.key.size()), job.key.begin());
+  for (const Operation operation : {Operation::sign, Operation::verify}) {
+    job.operation = operation;
+    implementation(job);
+    require(job.succeeded, "a signature was refused");
+  }
+  Job altered = job;
+  altered.encapsulation.at(random.below(mldsa::signature_bytes)) ^= static_cast<std::uint8_t>(1U << random.below(8));
+  implementation(altered);
+  require(!altered.succeeded, "an altered signature was accepted");
+}
+
 /// A round is a key generation, an encapsulation, its decapsulation, and that of a copy with 1 to 128 flipped bits:
 /// enough to reach the edge of what the decoders can do, and beyond. A rejection hides the decoder's result,
-/// so that copy is also decoded alone.
+/// so that copy is also decoded alone. The round ends with a signature.
 std::string digest_of(const Implementation& implementation, std::size_t rounds) {
   std::array<std::uint8_t, 16> digest{};
   Seeded random{1};
@@ -31,13 +46,16 @@ std::string digest_of(const Implementation& implementation, std::size_t rounds) 
     job.parameter = suite.id;
     std::ranges::copy(random.bytes(seed_bytes), job.seed.begin());
     std::ranges::copy(random.bytes(coins_bytes), job.coins.begin());
+    const auto record = [&] {
+      const auto so_far = digest;
+      platform::hash(platform::Hash::sha256, digest, {so_far, job.public_key, job.encapsulation, job.key});
+    };
     const auto step = [&](Operation operation) {
       job.operation = operation;
       job.key = {};
       implementation(job);
       require(job.succeeded, "an operation was refused");
-      const auto so_far = digest;
-      platform::hash(platform::Hash::sha256, digest, {so_far, job.public_key, job.encapsulation, job.key});
+      record();
     };
 
     step(Operation::keygen);
@@ -49,6 +67,8 @@ std::string digest_of(const Implementation& implementation, std::size_t rounds) 
     }
     step(Operation::decapsulate);
     step(Operation::decode);
+    sign_and_verify(implementation, job, random);
+    record();
   }
   return hex(digest);
 }
@@ -73,14 +93,21 @@ Implementation with_fault_in(const std::set<Operation>& victims) {
   };
 }
 
+/// Its signatures are valid, but made with another rnd.
+void with_fault_in_signing(Job& job) {
+  static const Implementation sound = on_host(fastest());
+  if (job.operation == Operation::sign) { job.coins[0] ^= 1; }
+  sound(job);
+}
+
 void catch_planted_faults() {
   constexpr std::size_t rounds = 90;
   const std::string sound = digest_of(on_host(fastest()), rounds);
-  for (const Implementation& unsound :
-       {with_fault_in<100>({Operation::encapsulate, Operation::decapsulate}), with_fault_in<1>({Operation::decode})}) {
+  for (const Implementation& unsound : {with_fault_in<100>({Operation::encapsulate, Operation::decapsulate}),
+                                        with_fault_in<1>({Operation::decode}), Implementation{with_fault_in_signing}}) {
     require(digest_of(unsound, rounds) != sound, "a planted fault went unnoticed");
   }
-  std::cout << "Both planted faults were caught.\n";
+  std::cout << "Every planted fault was caught.\n";
 }
 
 void compare(Arguments arguments) {

@@ -49,7 +49,8 @@ void bit_pack_gamma1(Bytes out, Poly w) {
   simple_bit_pack<z_bits>(out, w);
 }
 
-/// Algorithm 20, HintBitPack: the places of the 1s, padded with zeros to ω bytes, and then where each polynomial's end.
+/// Algorithm 20, HintBitPack: the places of the 1s, padded with zeros to ω bytes, and then a running count for each
+/// polynomial.
 void hint_bit_pack(Bytes y, const Vector<k>& h) {
   std::ranges::fill(y, std::uint8_t{0});
   std::size_t index = 0;

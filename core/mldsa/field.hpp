@@ -41,7 +41,8 @@ struct Factor {
   Zq value;
   std::uint32_t quotient;  ///< ⌊value · 2^32 / q⌋
 
-  static consteval Factor of(Zq value) { return {value, static_cast<std::uint32_t>((std::uint64_t{value} << 32) / q)}; }
+  /// This divides, so the value must be public.
+  static constexpr Factor of(Zq value) { return {value, static_cast<std::uint32_t>((std::uint64_t{value} << 32) / q)}; }
 
   /// A number in [0, 2q) that is congruent to value · x, for any x.
   constexpr std::uint32_t times(std::uint32_t x) const { return value * x - high_product(quotient, x) * q; }

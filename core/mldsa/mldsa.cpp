@@ -185,8 +185,9 @@ void sign(Workspace work, Bytes signature, const SecretKey& key, ByteView messag
   hash_h(v.rho_double_prime, {key.key, rnd, v.mu});
   for (std::size_t kappa = 0;; kappa += l) {
     commit(v, key, kappa);
-    // Whatever c·s1 and c·s2 are, as many masks pass the checks on z and r0. The count of hints depends on t0, which
-    // the scheme's security does not need to be secret.
+    // The bounds on z and r0 leave a margin of β, so that c·s1 and c·s2 do not change the chance of passing them: the
+    // scheme's security rests on that. The count of hints depends on t0, which that security does not need to be
+    // secret.
     if (respond(v, key).declassify("the chance of a rejection does not depend on s1 or s2")) { break; }
   }
   declassify_bytes(storage_of(std::span{&v.sigma, 1}), "this attempt is the signature");

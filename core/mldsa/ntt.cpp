@@ -2,13 +2,15 @@
 // Between the layers, entries are only congruent to the standard's: they are reduced once, at the end.
 #include "core/mldsa/ntt.hpp"
 
+#include <algorithm>
+
 namespace mdpc::internal::mldsa {
 namespace {
 
 using Unreduced = std::array<std::uint32_t, n>;
 
 /// Algorithm 43, BitRev8.
-constexpr std::size_t bit_rev8(std::size_t m) {
+consteval std::size_t bit_rev8(std::size_t m) {
   std::size_t reversed = 0;
   for (unsigned i = 0; i < 8; ++i) { reversed |= ((m >> i) & 1) << (7 - i); }
   return reversed;
@@ -61,7 +63,7 @@ void inverse_layers(Unreduced& w) {
 }  // namespace
 
 void ntt(NttPoly& w_hat, const Poly& w) {
-  w_hat = {w};
+  std::ranges::copy(w, w_hat.begin());
   forward_layers<n / 2>(w_hat);
   for (Zq& x : w_hat) { x = reduce(x); }
 }
@@ -69,7 +71,7 @@ void ntt(NttPoly& w_hat, const Poly& w) {
 void inverse_ntt(Poly& w, const NttPoly& w_hat) {
   constexpr Factor f = Factor::of(8'347'681);
   static_assert(multiply(f.value, n) == 1);
-  w = {w_hat};
+  std::ranges::copy(w_hat, w.begin());
   inverse_layers<1>(w);
   for (Zq& x : w) { x = reduce_once(f.times(x)); }
 }

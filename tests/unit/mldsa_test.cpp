@@ -104,9 +104,9 @@ PublicBytes first_places(std::size_t count) {
 }  // namespace
 
 TEST_CASE("ML-DSA's reductions hold to the ends of their ranges", "[mldsa]") {
-  constexpr Factor factor = Factor::of(q - 1);
   Seeded random{1};
   for (std::uint32_t i = 0; i < 1000; ++i) {
+    const Factor factor = Factor::of(i == 0 ? q - 1 : static_cast<Zq>(random.below(q)));
     for (const std::uint32_t x : {i, ~i, i / 2 * q - i % 2}) {
       REQUIRE(reduce(x) == x % q);
       REQUIRE(reduce_once(factor.times(x)) == std::uint64_t{factor.value} * x % q);
@@ -288,6 +288,17 @@ TEST_CASE("Verification takes z up to its bound, and no further", "[mldsa]") {
       REQUIRE(accepted(ChosenSignature{.place = place, .z = z}.bytes()) == (std::abs(z) < bound));
     }
   }
+}
+
+// In an ordinary signature, a change to the hash also changes the challenge. That would hide a partial comparison.
+TEST_CASE("Verification compares every byte of the commitment's hash", "[mldsa]") {
+  PublicBytes signature = ChosenSignature{}.bytes();
+  for (std::uint8_t& byte : Bytes{signature}.first(c_tilde_bytes)) {
+    byte ^= 0x80;
+    REQUIRE_FALSE(accepted(signature));
+    byte ^= 0x80;
+  }
+  REQUIRE(accepted(signature));
 }
 
 // Without the check that each of these aims at, it would decode to the very hint that c̃ was made for.

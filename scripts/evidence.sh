@@ -2,7 +2,9 @@
 # Runs the checks of docs/evidence.md: all of them, or those that are named. It installs what they need.
 # The long forms take about an hour on two cores. scripts/test.sh runs the quick ones.
 #
-#   scripts/evidence.sh [--quick] [constant_time | timing | residue | fuzzing | threads | faults | agreement | coverage]...
+#   scripts/evidence.sh [--quick] [CHECK]...
+#
+# The checks are constant_time, timing, residue, fuzzing, threads, faults, agreement, peers and coverage.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/common.bash
@@ -117,6 +119,15 @@ check_agreement() {
   build/release/tests/m4/agreement build/firmware/estimate/mdpc-estimate.elf $((long ? 2700 : 90)) $((long ? 36 : 2))
 }
 
+check_peers() {
+  stage "ML-DSA against other libraries"
+  local python=build/peers/bin/python
+  [[ -x build/peers/bin/pip ]] || /usr/bin/python3 -m venv build/peers
+  "$python" -m pip install --quiet --disable-pip-version-check 'cryptography==51.*' 'dilithium-py==1.5.*'
+  build_release mldsa_ours
+  "$python" -B tests/mldsa/peers.py compare build/release/tests/mldsa_ours $((long ? 5000 : 40))
+}
+
 check_coverage() {
   stage "The tests under AddressSanitizer and UndefinedBehaviorSanitizer, and their coverage"
   local profiles=$PWD/build/address/profiles programs=(tests/unit_tests) least=90
@@ -133,7 +144,7 @@ check_coverage() {
   measure all | if ((long)); then cat; else tail -n 1; fi
 }
 
-(($# > 0)) || set -- constant_time timing residue fuzzing threads faults agreement coverage
+(($# > 0)) || set -- constant_time timing residue fuzzing threads faults agreement peers coverage
 for check; do
   declare -F "check_$check" >/dev/null || { echo "$0: there is no check '$check'" >&2 && exit 2; }
 done

@@ -20,7 +20,7 @@ for job in "$@"; do
       wanted+=(mandoc zsh fish bash-completion valgrind file dpkg-dev git procps)
       wanted+=(fuse3 bindfs rclone)
       ;;
-    evidence) wanted+=(clang-19 libclang-rt-19-dev llvm-19 python3) ;;
+    evidence) wanted+=(clang-19 libclang-rt-19-dev llvm-19 python3 python3-venv) ;;
     compare) wanted+=(python3 gpg gpg-agent time libclang-dev) ;;
     lint) wanted+=(ninja-build clang-19 clang-format-19 clang-tidy-19 shellcheck python3-venv git procps) ;;
     aarch64)

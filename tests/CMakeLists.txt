@@ -76,6 +76,9 @@ add_subdirectory(fuzz)
 add_executable(open_file keyring/open_file.cpp)
 target_link_libraries(open_file PRIVATE mdpc_keyring)
 
+add_executable(mldsa_ours mldsa/ours.cpp)
+target_link_libraries(mldsa_ours PRIVATE mdpc_formats)
+
 add_executable(failure_rate tools/failure_rate.cpp)
 target_link_libraries(failure_rate PRIVATE mdpc_formats)
 

@@ -75,7 +75,7 @@ def flipped(data, bit):
 
 
 def altered(signature, rng):
-    """A flipped bit anywhere, one in the hint, the hint's first two places swapped, and its last byte of padding set."""
+    """A flipped bit anywhere, one in the hint, the hint's first two places swapped, and a bit set in its padding."""
     rest, hint = signature[:-HINT_BYTES], signature[-HINT_BYTES:]
     yield flipped(signature, rng.randrange(8 * len(signature)))
     yield rest + flipped(hint, rng.randrange(8 * HINT_BYTES))

@@ -125,6 +125,9 @@ __mdpc_option -v,--verbose          -      'Say what is being done' all
 __mdpc_option -s,--suite            suite  'The key suite' keygen bench
 __mdpc_option -i,--identity         secret 'A file of secret keys' pubkey decrypt verify rekey passwd board-import unlock edit
 __mdpc_option -r,--recipient        public 'A file of public keys' encrypt rekey edit
+__mdpc_option --signing             -      'Make a key that signs' keygen
+__mdpc_option --sign                secret 'Sign with this secret signing key' encrypt edit
+__mdpc_option --from                public 'Insist on this signer' decrypt verify edit
 __mdpc_option -C,--name             text   'A label for the key' keygen
 __mdpc_option --one-line            -      'Print each key on one line' pubkey board-pubkey
 __mdpc_option -p,--passphrase       -      'Use a passphrase' keygen encrypt edit
@@ -151,7 +154,7 @@ __mdpc_option --dry-run             -      'Only tell what would be done' encryp
 __mdpc_option --remove              -      'Remove the passphrase or PIN' passwd board-pin
 __mdpc_option --for                 time   'How long to keep the key ready' unlock
 __mdpc_option --list                -      'Show what is unlocked' unlock
-__mdpc_option --json                -      'Print JSON' inspect suites bench unlock
+__mdpc_option --json                -      'Print JSON' verify inspect suites bench unlock
 __mdpc_option --svg                 file   'Also draw a chart' bench
 __mdpc_option --allow-insecure      -      'Allow a research suite' keygen encrypt rekey bench edit
 __mdpc_option --decoder             decoder 'The decoder to measure' bench

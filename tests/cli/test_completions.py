@@ -142,8 +142,9 @@ def test_values(name, monkeypatch):
         assert shell.offers("mdpc keygen -s ") == suites
         assert shell.offers("mdpc -v bench -s bike-l1 --suite ") == suites
         assert shell.offers("mdpc bench ") == {"kem", "stream", "decoders"}
-        assert shell.offers("mdpc encrypt -r k") == {"keys", "kim.pub"}
-        for line in ("mdpc decrypt -i k", "mdpc pubkey k", "mdpc passwd k"):
+        for line in ("mdpc encrypt -r k", "mdpc verify --from k"):
+            assert shell.offers(line) == {"keys", "kim.pub"}
+        for line in ("mdpc decrypt -i k", "mdpc encrypt --sign k", "mdpc pubkey k", "mdpc passwd k"):
             assert shell.offers(line) == {"keys", "kim"}
         os.mkdir("kin")
         assert shell.offers("mdpc decrypt --output-dir k") == {"keys", "kin"}
@@ -157,6 +158,7 @@ def test_values(name, monkeypatch):
             "mdpc keygen --device=au": "--device=auto",
             "mdpc encrypt -ar ki": "kim.pub",
             "mdpc encrypt -r kim.pub -r keys/": "keys/lee.pub",
+            "mdpc decrypt --from kim.pub --from keys/": "keys/lee.pub",
             "mdpc encrypt -r te": "team",
             "mdpc encrypt -o board te": "team",
             "mdpc encrypt -- te": "team",

@@ -1,4 +1,4 @@
-"""The manual pages are clean and agree with `--help`, and their examples and the README's work."""
+"""The manual pages are clean and agree with `--help`, and their examples work, as do those of two guides."""
 
 import functools
 import json
@@ -195,6 +195,12 @@ def test_the_readmes_examples(monkeypatch):
     examples = [line for line in lines if not re.match(r"(sudo )?(scripts/\S+\.sh|cmake|cpack|apt(-get)?)\b", line)]
     assert any(shlex.split(line, comments=True)[:2] == ["mdpc", "decrypt"] for line in examples)
     follow("\n".join(examples), monkeypatch)
+
+
+def test_the_examples_of_signing(monkeypatch):
+    blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs/signing.md").read_text(), re.MULTILINE | re.DOTALL)
+    follow("".join(blocks), monkeypatch)
+    assert run("decrypt", "-i", "alice", "--from", "kim.key.pub", "signed.mdpc").stdout == b"Buy milk.\n"
 
 
 def test_a_failing_example_is_noticed(monkeypatch):

@@ -4,12 +4,13 @@ import os
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from boards import VirtualBoard
-from harness import ROOT, run, script, shell
+from harness import ROOT, run, sample, script, shell
 from test_manuals import SECRET, type_in
-from trees import contents, make_many, make_photos
+from trees import contents, make_photos
 
 RECIPES = {
     section.partition("\n")[0]: re.findall(r"^```sh\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
@@ -41,18 +42,48 @@ def test_a_photo_folder(monkeypatch):
     assert "would" not in screen and "warning" not in screen and contents("restored") == contents("photos")
 
 
-def test_a_nightly_backup(monkeypatch):
-    make_many("photos")
-    monkeypatch.setenv("PATH", f"{Path(script('date', 'echo 3')).parent}:{os.environ['PATH']}")  # Midnight may pass.
-    *steps, salvage = RECIPES["A nightly backup"]
-    shell("".join(steps))
-    assert contents("restored/photos") == contents("photos")
+def on_server(commands, status=0):
+    """The server has a home of its own, and shares only the folder of backups."""
+    return shell(f'cd server; export HOME="$PWD"\n{commands}', status)
 
-    sealed = Path("backups/3.tar.mdpc").read_bytes()
-    Path("backups/3.tar.mdpc").write_bytes(sealed[:50_000] + sealed[50_100:])
+
+@pytest.fixture
+def backup(monkeypatch):
+    """Follows the recipe until the first night is over."""
+    monkeypatch.setenv("PATH", f"{Path(script('date', 'echo 3')).parent}:{os.environ['PATH']}")  # Midnight may pass.
+    own_key, signing_key, nightly, verify, restore, salvage = RECIPES["A nightly backup"]
+    Path("server/photos").mkdir(parents=True)
+    for seed in range(40):  # Four spans.
+        Path(f"server/photos/{seed}.jpg").write_bytes(sample(100_000, seed))
+    shell(f"{own_key}cp backup.key.pub server; ln -s server/backups .")
+    on_server(f"{signing_key}cp server.key.pub ..\n{nightly}")
+    return SimpleNamespace(file=Path("backups/3.tar.mdpc"), verify=verify, restore=restore, salvage=salvage)
+
+
+def test_a_nightly_backup(backup):
+    assert re.search(r'"Server", .* time \d{4}-', shell(backup.verify).message)
+    assert shell(backup.restore).message == ""
+    assert contents("restored/photos") == contents("server/photos")
+
+    sealed = backup.file.read_bytes()
+    backup.file.write_bytes(sealed[:1_500_000] + sealed[1_500_100:])
     shutil.rmtree("restored/photos")
-    assert "are damaged" in shell(f"{salvage.strip()} || true").message
-    assert len(contents("restored/photos").items() & contents("photos").items()) >= 300 - 17
+    assert "are damaged" in shell(f"{backup.salvage.strip()} || true").message
+    assert len(contents("restored/photos").items() & contents("server/photos").items()) >= 40 - 12
+
+
+def test_the_server_cannot_read_its_backups(backup):
+    assert "cannot encrypt or decrypt" in on_server(f"mdpc decrypt -i server.key {backup.file}", status=4).message
+
+
+@pytest.mark.parametrize("signing", ["", "--sign forger.key"])
+def test_a_forged_backup_is_refused(backup, signing):
+    run("keygen", "--signing", "-C", "Server", "-o", "forger.key")
+    shell(f"mdpc encrypt {signing} -r backup.key.pub -f -o {backup.file} --exec -- tar c -C server photos")
+    shell(backup.verify, status=6)
+    for step in (backup.restore, backup.salvage):
+        assert shell(f'{step.strip()} || echo "${{PIPESTATUS[0]}}"').stdout == b"6\n"
+        assert os.listdir("restored") == []
 
 
 def test_a_team_and_its_ci(monkeypatch):

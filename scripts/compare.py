@@ -4,14 +4,13 @@ import argparse
 import json
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from compare_folders import compare_folder_memory, compare_folders
-from comparing import Tool, print_table, shell
+from compare_signing import compare_signing
+from comparing import Tool, least_seconds, print_table, shell
 
 GIB = 1 << 30
 
@@ -38,18 +37,6 @@ def make_keys() -> list[Tool]:
         version = shell("gpg --version").split()[2]
         tools.append(Tool(f"gpg {version}, X25519 key", f"{gpg} -o - -z 0 -e -r peer", f"{gpg} -d"))
     return tools
-
-
-def least_seconds(jobs: list[tuple[list[str], str]], rounds: int) -> list[float]:
-    """Each job is a command and its input. They take turns, so that a slow spell of the machine hits them all."""
-    least = [float("inf")] * len(jobs)
-    for _ in range(rounds):
-        for i, (command, source) in enumerate(jobs):
-            shell(f"cat {source} > /dev/null")  # Some systems drop idle pages from their cache.
-            start = time.perf_counter()
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-            least[i] = min(least[i], time.perf_counter() - start)
-    return least
 
 
 def compare_files(tools: list[Tool], size: int, rounds: int) -> None:
@@ -132,7 +119,7 @@ def main() -> None:
     parser.add_argument("--bytes", type=int, default=GIB, help="the size of the large file")
     parser.add_argument("--files", type=int, default=10_000, help="how many files the folder has")
     parser.add_argument("--rounds", type=int, default=5, help="how often each command runs")
-    parser.add_argument("--only", choices=["files", "memory", "folders", "folder-memory", "agent", "bike"])
+    parser.add_argument("--only", choices=["files", "memory", "signing", "folders", "folder-memory", "agent", "bike"])
     arguments = parser.parse_args()
     print(shell("mdpc bench kem -s mdpc-80").splitlines()[0] + ". In brackets: mdpc's speed over the peer's.\n")
     with tempfile.TemporaryDirectory() as directory:
@@ -143,6 +130,8 @@ def main() -> None:
                 compare_files(tools, arguments.bytes, arguments.rounds)
             if arguments.only in (None, "memory"):
                 compare_memory(tools[0], arguments.bytes)
+            if arguments.only in (None, "signing"):
+                compare_signing(tools, arguments.bytes, arguments.rounds)
             if arguments.only in (None, "folders"):
                 compare_folders(tools, arguments.files, arguments.rounds)
             if arguments.only in (None, "folder-memory"):

@@ -1,6 +1,7 @@
 """What the parts of compare.py share."""
 
 import subprocess
+import time
 from dataclasses import dataclass
 
 
@@ -17,6 +18,18 @@ class Tool:
 
 def shell(command: str) -> str:
     return subprocess.run(["bash", "-o", "pipefail", "-ec", command], check=True, capture_output=True, text=True).stdout
+
+
+def least_seconds(jobs: list[tuple[list[str], str]], rounds: int) -> list[float]:
+    """Each job is a command and its input. They take turns, so that a slow spell of the machine hits them all."""
+    least = [float("inf")] * len(jobs)
+    for _ in range(rounds):
+        for i, (command, source) in enumerate(jobs):
+            shell(f"cat {source} > /dev/null")  # Some systems drop idle pages from their cache.
+            start = time.perf_counter()
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            least[i] = min(least[i], time.perf_counter() - start)
+    return least
 
 
 def print_table(rows: list[list[str]]) -> None:

@@ -84,7 +84,7 @@ run_fuzzer() {
 
 check_fuzzing() {
   stage "Fuzzing"
-  local fuzzers=(armor keys header segments requests replies agent)
+  local fuzzers=(armor keys header segments spans requests replies agent)
   build_sanitized "${fuzzers[@]/#/fuzz_}"
   export -f fuzz
   side_by_side run_fuzzer "${fuzzers[@]}"
@@ -121,8 +121,8 @@ check_agreement() {
 
 check_peers() {
   stage "ML-DSA against other libraries"
-  local python=build/peers/bin/python
-  [[ -x build/peers/bin/pip ]] || /usr/bin/python3 -m venv build/peers
+  local python=build/mldsa-peers/bin/python
+  [[ -x build/mldsa-peers/bin/pip ]] || /usr/bin/python3 -m venv build/mldsa-peers
   "$python" -m pip install --quiet --disable-pip-version-check 'cryptography==51.*' 'dilithium-py==1.5.*'
   build_release mldsa_ours
   "$python" -B tests/mldsa/peers.py compare build/release/tests/mldsa_ours $((long ? 5000 : 40))

@@ -39,7 +39,9 @@ add_executable(unit_tests
   unit/segment_search_test.cpp
   unit/segments_test.cpp
   unit/service_test.cpp
+  unit/signed_file_test.cpp
   unit/skipped_text_test.cpp
+  unit/spans_test.cpp
   unit/stream_edges_test.cpp
   unit/suite_test.cpp)
 target_link_libraries(unit_tests PRIVATE mdpc_service mdpc_keyring mdpc_board_crypto mdpc_catch2)
@@ -55,7 +57,7 @@ function(mdpc_add_topics)
   endforeach()
 endfunction()
 mdpc_add_topics(agent armor board-crypto decoder encryption frame key-store keyring keys known-answers many-files mldsa
-                ring salvage segments service suite)
+                ring salvage segments service signing suite)
 
 # Apart, because it links the shared library, as an outside program does.
 add_executable(library_tests unit/library_test.cpp)

@@ -45,7 +45,7 @@ inline Salvaged record_of(const std::function<void(Sink&, const DamageReport&)>&
              [&](const Error& flaw) { result.flaws += std::string{flaw.what()} + '\n'; }});
   for (const Range range : result.lost) {
     require(range.end == Range::to_the_end || range.end <= result.data.size(), "a lost range was left out");
-    const ByteView zeros = Layout::part_in(range, 0, result.data);
+    const ByteView zeros = range.share_of(result.data, 0);
     require(zeros.empty() || std::ranges::max(zeros) == 0, "a lost range is not zeros");
   }
   return result;
@@ -79,7 +79,7 @@ struct Original {
   }
 
   ByteView piece(std::size_t index) const {
-    return Layout::part_in({Layout::piece_start(index), Layout::piece_start(index + 1)}, 0, data);
+    return Range{Layout::piece_start(index), Layout::piece_start(index + 1)}.share_of(data, 0);
   }
 
   PublicBytes stream() const {

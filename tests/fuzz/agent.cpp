@@ -17,11 +17,10 @@ struct SealedExample {
   SealedExample() {
     key.seed.resize(seed_bytes);
     std::ranges::copy(Seeded{2}.bytes(seed_bytes), key.seed.begin());
-    PublicKey public_key{key.suite, PublicBytes(for_encryption(*key.suite).kem.sizes().public_key)};
-    require(for_encryption(*key.suite)
-                .derive_public_key(SuiteScratch{fastest(), for_encryption(*key.suite)}.workspace(), public_key.bytes,
-                                   key.seed),
-            "no key");
+    const Suite& suite = for_encryption(*key.suite);
+    PublicKey public_key{&suite, PublicBytes(suite.kem.sizes().public_key)};
+    require(suite.derive_public_key(SuiteScratch{fastest(), suite}.workspace(), public_key.bytes, key.seed), "no key");
+    signing_key = {&signing_suite, signing_suite.fingerprint(signer.public_key()), key.seed};
     key.fingerprint = public_key.fingerprint();
     const auto message_key = KeyRecipient{fastest(), public_key}.encapsulate(Context::stanza, encapsulation);
     append(k, dynamic_cast<LocalKey&>(*message_key).bytes());
@@ -30,6 +29,8 @@ struct SealedExample {
   }
 
   SecretKey key{find_suite("bike-l1"), {}, {}};
+  LocalSigner signer{fastest(), Seeded{2}.bytes(seed_bytes)};
+  SecretKey signing_key{};  ///< It has the same seed.
   PublicBytes encapsulation;
   PublicBytes k;
   PublicBytes segment = PublicBytes(sealed_bytes(sealed_piece.size()));
@@ -73,9 +74,11 @@ class AgentTrial {
   }
 
   agent::Message next_request() {
-    const agent::KeyId id{recipe_.rarely(), example().key.fingerprint};
-    switch (recipe_.below(5)) {
+    const bool signs = recipe_.below(4) == 3;
+    const agent::KeyId id{recipe_.rarely(), (signs ? example().signing_key : example().key).fingerprint};
+    switch (recipe_.below(6)) {
       case 0:
+        if (signs) { return {Kind::hold, holding_of(example().signing_key).encode()}; }
         if (!id.is_on_board) { return {Kind::hold, holding_of(example().key).encode()}; }
         return {Kind::hold, holding_on(SmallBoard::fresh(), example().key, bytes_of(agents_pin)).encode()};
       case 1: {
@@ -87,6 +90,7 @@ class AgentTrial {
       }
       case 2: return {Kind::list};
       case 3: return {Kind::public_key, id.encode()};
+      case 4: return {Kind::sign, agent::SignRequest{id}.encode()};
       default: return {Kind::forget};
     }
   }
@@ -111,9 +115,18 @@ class AgentTrial {
       const SecretBytes payload = carried(recipe_, reply).payload;
       require(same(agent::encode_list(agent::decode_list(payload)), payload), "a list has two encodings");
     }
-    require(may_hold_ || (request.kind != Kind::open && request.kind != Kind::public_key),
-            "a key is used after its end");
+    require(may_hold_ || request.kind == Kind::list || request.kind == Kind::forget, "a key is used after its end");
+    if (request.kind == Kind::sign) { check_signature(agent::SignRequest::decode(request.payload), reply); }
     if (request.kind == Kind::open) { check_opened(request.payload, reply); }
+  }
+
+  static void check_signature(const agent::SignRequest& request, const agent::Message& reply) {
+    Signature signature{};
+    require(reply.payload.size() == signature.size(), "a signature has the wrong length");
+    std::ranges::copy(reply.payload, signature.begin());
+    require(request.id.fingerprint == example().signing_key.fingerprint &&
+                is_signature(fastest(), example().signer.public_key(), request.digest, signature),
+            "the agent's signature is wrong");
   }
 
   void check_opened(SecretBytes payload, const agent::Message& reply) {

@@ -17,11 +17,14 @@ Passphrase& passphrase() {
 }
 
 PublicBytes key_block(Recipe& recipe, Label label) {
-  const Suite& suite = all_suites()[recipe.below(all_suites().size())];
+  const std::size_t row = recipe.below(all_suites().size() + 1);
+  const bool signs = row == all_suites().size();
+  const KeySuite& suite = signs ? signing_suite : all_suites()[row];
+  const std::size_t public_bytes = signs ? public_signing_key_bytes : all_suites()[row].kem.sizes().public_key;
   PublicBytes key;
   append(key, big_endian<1>(recipe.mostly(format_version, 256)));
   append(key, big_endian<2>(recipe.mostly(suite.id, 65536)));
-  key.resize(key.size() + (label == Label::public_key ? suite.kem.sizes().public_key : sizeof(Fingerprint)));
+  key.resize(key.size() + (label == Label::public_key ? public_bytes : sizeof(Fingerprint)));
   const PublicBytes seed(recipe.mostly(seed_bytes, 64), static_cast<std::uint8_t>(recipe.below(256)));
   if (label == Label::secret_key) { append(key, seed); }
   if (label == Label::locked_secret_key) { append(key, seal_short_message(passphrase(), Context::locked_key, seed)); }
@@ -79,8 +82,10 @@ void fuzz(Recipe recipe) {
 
   error_of([&] {
     MemorySource source{text};
-    const std::vector<PublicKey> keys = read_public_keys(fastest(), source).keys;
+    const auto purpose = recipe.rarely() ? std::optional{static_cast<Purpose>(recipe.below(2))} : std::nullopt;
+    const std::vector<PublicKey> keys = read_public_keys(fastest(), source, purpose).keys;
     require(!keys.empty(), "no key and no error");
+    require(!purpose || purpose_of(*keys.back().suite) == purpose, "a key of the wrong kind was given");
     const std::string title = key_title(keys.front().fingerprint(), keys.front().name);
     require(keys.front().name.size() <= max_name_bytes &&
                 std::ranges::none_of(bytes_of(title), [](std::uint8_t c) { return c < ' '; }),

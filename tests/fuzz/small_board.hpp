@@ -17,11 +17,10 @@ class SmallBoard final : public board::Hardware {
     static const SecretKey stored = [] {
       SecretKey made{find_suite("mdpc-80"), {}, SecretBytes(seed_bytes)};
       std::ranges::copy(Seeded{1}.bytes(seed_bytes), made.seed.begin());
-      PublicBytes bytes(for_encryption(*made.suite).kem.sizes().public_key);
-      for_encryption(
-          *require(made.suite)
-               .derive_public_key(SuiteScratch{fastest(), for_encryption(*made.suite)}.workspace(), bytes, made.seed),
-          "no key");
+      const Suite& suite = for_encryption(*made.suite);
+      PublicBytes bytes(suite.kem.sizes().public_key);
+      require(suite.derive_public_key(SuiteScratch{fastest(), suite}.workspace(), bytes, made.seed),
+              "the seed is no key");
       made.fingerprint = made.suite->fingerprint(bytes);
       return made;
     }();

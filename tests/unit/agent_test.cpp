@@ -50,6 +50,30 @@ TEST_CASE("a key lasts to its last millisecond, and an agent that has ended take
   CHECK(bench.outcome(Kind::hold, holding.encode()) == "closing");
 }
 
+TEST_CASE("only a signing key signs, and it opens nothing", "[agent]") {
+  AgentOnBench bench;
+  const SecretKey signing = KeyPair::generate(fastest(), signing_suite).secret_key;
+  const agent::KeyId id{false, signing.fingerprint};
+  REQUIRE(bench.outcome(Kind::hold, holding_of(signing).encode()) == "done");
+  REQUIRE(bench.outcome(Kind::hold, holding_of(bench.pair.secret_key).encode()) == "done");
+
+  const SpanDigest digest{1, 2, 3};
+  const SecretBytes reply = bench.service.answer({Kind::sign, agent::SignRequest{id, digest}.encode()}, true).payload;
+  Signature signature{};
+  REQUIRE(reply.size() == signature.size());
+  std::ranges::copy(reply, signature.begin());
+  CHECK(is_signature(fastest(), signing.signer(fastest())->public_key(), digest, signature));
+
+  const agent::SignRequest by_other{{false, bench.pair.secret_key.fingerprint}};
+  CHECK(bench.outcome(Kind::sign, by_other.encode()).starts_with("this is an encryption key"));
+  PublicBytes segment(min_segment_bytes);
+  const agent::OpenRequest request{id, {}, {Context::stanza, 0, segment.size(), segment}};
+  CHECK(bench.outcome(Kind::open, request.encode()).starts_with("this is a signing key"));
+  agent::Holding on_board = holding_on(bench.far_end, bench.pair.secret_key, bytes_of("1234"));
+  on_board.key.suite_id = signing_suite.id;
+  CHECK(bench.outcome(Kind::hold, on_board.encode()) == "a board does not sign");
+}
+
 TEST_CASE("an agent whose starter has died ends", "[agent]") {
   AgentOnBench bench;
   bench.now += std::chrono::seconds{10};

@@ -1,4 +1,4 @@
-// Extensions are no recipients. This release defines none, so these tests make one up.
+// Extensions are no recipients. These tests make one up, so that they hold for any.
 #include "core/kem/catalogue.hpp"
 #include "formats/file/payload.hpp"
 #include "formats/file/rekey.hpp"

@@ -231,3 +231,71 @@ TEST_CASE("plain Niederreiter brings a message back", "[library]") {
   CHECK(status_of([] { plain::message_bytes(mdpc::SecretKey::generate("bike-l1").public_key()); }) == 2);
 }
 #endif
+
+TEST_CASE("the library signs, and insists on a signer", "[library]") {
+  const auto reader = mdpc::SecretKey::generate("bike-l1");
+  std::stringstream key_text;
+  mdpc::SecretKey::generate_signing().write(key_text);
+  const mdpc::SecretKey signer = mdpc::SecretKey::read(key_text).at(0);
+  REQUIRE((signer.is_signing() && signer.public_key().is_signing() && !reader.is_signing()));
+
+  const std::string data(1'100'000, 'x');
+  std::istringstream input{data};
+  std::stringstream file;
+  mdpc::sign_and_encrypt(file, input, signer, {reader.public_key()}, {.armor = true, .threads = 2});
+  std::ostringstream back;
+  const auto open = [&](const std::string& ciphertext, const mdpc::Signers& signers) {
+    std::istringstream source{ciphertext};
+    back.str("");
+    return mdpc::decrypt_from(back, source, signers, {signer, reader});
+  };
+  const mdpc::Signers by_key{{signer.public_key()}};
+  for (const mdpc::Signers& signers : {by_key, mdpc::Signers::with_fingerprints({signer.public_key().fingerprint()}),
+                                       mdpc::Signers::anyone_or_nobody()}) {
+    const mdpc::Stamp stamp = open(file.str(), signers).value();
+    CHECK((back.str() == data && stamp.signer.fingerprint() == signer.public_key().fingerprint()));
+    CHECK((stamp.file_id.size() == 64 && stamp.time > 1'700'000'000));
+  }
+  back.str("");
+  mdpc::decrypt(back, file, {reader});
+  CHECK(back.str() == data);
+
+  const mdpc::Signers stranger{{mdpc::SecretKey::generate("mldsa65-ed25519").public_key()}};
+  CHECK(reason_for([&] { open(file.str(), stranger); }) == mdpc::Reason::other_signer);
+  CHECK((status_of([&] { open(file.str(), stranger); }) == 6 && back.str().empty()));
+  std::ostringstream plain;
+  mdpc::encrypt(plain, input, {reader.public_key()});
+  CHECK(reason_for([&] { open(plain.str(), by_key); }) == mdpc::Reason::not_signed);
+  CHECK(!open(plain.str(), mdpc::Signers::anyone_or_nobody()).has_value());
+
+  std::ifstream key_file = example("../signed/keys/reader.key");
+  std::ifstream forged = example("../signed/data-flipped.mdpc");
+  CHECK(reason_for([&] { mdpc::decrypt(back, forged, mdpc::SecretKey::read(key_file)); }) ==
+        mdpc::Reason::damaged_signature);
+}
+
+TEST_CASE("the library signs for a passphrase", "[library]") {
+  const auto signer = mdpc::SecretKey::generate_signing();
+  std::istringstream input{"data"};
+  std::stringstream file;
+  mdpc::sign_and_encrypt_with_passphrase(file, input, signer, "passphrase");
+  std::ostringstream back;
+  CHECK(mdpc::decrypt_from_with_passphrase(back, file, mdpc::Signers{{signer.public_key()}}, "passphrase").has_value());
+  CHECK(back.str() == "data");
+}
+
+TEST_CASE("the library refuses keys of the wrong kind, and an empty list of signers", "[library]") {
+  const auto reader = mdpc::SecretKey::generate("bike-l1");
+  const auto signer = mdpc::SecretKey::generate_signing();
+  std::istringstream input{"data"};
+  std::ostringstream out;
+  constexpr auto wrong_kind = mdpc::Reason::wrong_kind;
+  CHECK(reason_for([&] { mdpc::encrypt(out, input, {signer.public_key()}); }) == wrong_kind);
+  CHECK(reason_for([&] { mdpc::sign_and_encrypt(out, input, reader, {reader.public_key()}); }) == wrong_kind);
+  CHECK(reason_for([&] { mdpc::decrypt(out, input, {signer}); }) == wrong_kind);
+  CHECK(reason_for([&] { const mdpc::Signers signers{{reader.public_key()}}; }) == wrong_kind);
+  CHECK(status_of([&] { mdpc::sign_and_encrypt(out, input, signer, {reader.public_key()}, {.raw = true}); }) == 2);
+  CHECK(status_of([&] { const mdpc::Signers signers{std::vector<mdpc::PublicKey>{}}; }) == 2);
+  CHECK(status_of([&] { mdpc::Signers::with_fingerprints({"SHA256:short"}); }) == 2);
+  CHECK(out.str().empty());
+}

@@ -171,7 +171,7 @@ TEST_CASE("a salvage says why it cannot get past a header", "[salvage]") {
   says(spliced(backup.file, 0, 0, Backup{5}.flipped(20)), "No stanza that is left");
 
   // With a right check, an id that changes the file's meaning is no damage.
-  const PublicBytes later = spliced(backup.file, 10, 1, PublicBytes{0x80});
+  const PublicBytes later = spliced(backup.file, 10, 1, PublicBytes{0x90});
   const std::size_t checked = Backup::nonce - check_bytes;
   says(spliced(later, checked, check_bytes, check_of(ByteView{later}.first(checked))), "upgrade");
 }

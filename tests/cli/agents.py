@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness import PATIENCE, repeatedly, run
 
-LIST, HOLD, FORGET, PUBLIC_KEY, OPEN = range(1, 6)
+LIST, HOLD, FORGET, PUBLIC_KEY, OPEN, SIGN = range(1, 7)
 DONE, REFUSED, OTHER_VERSION, CLOSING = range(0x80, 0x84)
 
 

@@ -22,6 +22,7 @@ CACHE = BUILD / "CMakeCache.txt"  # An installed mdpc has none beside it.
 SANITIZED = CACHE.exists() and "MDPC_SANITIZE:STRING=\n" not in CACHE.read_text()
 VECTORS = ROOT / "tests/vectors/v1"
 KEYS = VECTORS / "keys"
+SIGNED = ROOT / "tests/vectors/signed"
 PATIENCE = 120  # Seconds after which a wait counts as a hang. No test measures speed.
 PHRASE = "café au lait"  # Of the examples, whose costs are low.
 PIECE, SEGMENT = 16384, 16432

@@ -48,6 +48,7 @@ def test_every_command(emulated, data):
             mdpc --help; mdpc suites --json; mdpc keygen; mdpc pubkey; mdpc passwd --remove
             mdpc encrypt -j 2 long | mdpc decrypt -j 2 | cmp - long
             mdpc encrypt -a -O long; mdpc rekey --full -r key.pub long.mdpc; mdpc verify -i key long.mdpc
+            mdpc keygen --signing -o sign; mdpc encrypt --sign sign data | mdpc verify --from sign.pub --json -
             mdpc unlock; mdpc unlock --list; mdpc edit data.mdpc --exec -- cat; mdpc lock
             mdpc inspect --json long.mdpc key key.pub
             mdpc decrypt -i key --salvage data.mdpc | cmp - data; mdpc decrypt -i key --range 50K:9 data.mdpc

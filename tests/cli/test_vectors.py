@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import EMULATOR, KEYS, MDPC, SANITIZED, VECTORS, run
+from harness import EMULATOR, KEYS, MDPC, SANITIZED, SIGNED, VECTORS, run
 
 MANIFEST = json.loads((VECTORS / "manifest.json").read_text())
 
@@ -42,7 +42,21 @@ def test_manifest_entry(entry, monkeypatch):
         assert not Path("out").exists()
 
 
-@pytest.mark.parametrize("public", sorted(KEYS.glob("*.pub")), ids=lambda path: path.name)
+@pytest.mark.parametrize("entry", json.loads((SIGNED / "manifest.json").read_text()), ids=lambda entry: entry["file"])
+def test_signed_entry(entry):
+    Path("passphrase").write_text(entry["passphrase"] or "")
+    options = ["-i", SIGNED / entry["key"]] if entry["key"] else ["--passphrase-file", "passphrase"]
+    options += ["--from", SIGNED / entry["from"]] if entry["from"] else []
+    data = run("decrypt", *options, SIGNED / entry["file"], status=entry["status"]).stdout
+    assert (len(data), digest(data)) == (entry["released"], entry["sha256"])
+    run("verify", *options, SIGNED / entry["file"], status=entry["status"])
+    salvaged = run("decrypt", "--salvage", *options, SIGNED / entry["file"], status=entry["status"]).stdout
+    assert salvaged == (bytes(len(salvaged)) if entry["status"] else data)
+
+
+@pytest.mark.parametrize(
+    "public", sorted([*KEYS.glob("*.pub"), *SIGNED.glob("keys/*.pub")]), ids=lambda path: path.name
+)
 def test_public_key_follows_from_secret_key(public):
     assert run("pubkey", "-i", public.with_suffix("")).stdout == public.read_bytes()
 

@@ -206,6 +206,31 @@ void run_mldsa() {
   }
 }
 
+/// Two spans, read whole and salvaged, and then a signature by the agent.
+void run_signed_file(const Kernels& kernels) {
+  const KeyPair pair = KeyPair::generate(kernels, *find_suite("mdpc-80"));
+  const SecretKey signing = KeyPair::generate(kernels, signing_suite).secret_key;
+  require_tracked(signing.seed);
+  KeyRecipient recipient{kernels, pair.public_key};
+  KeyIdentity identity{kernels, pair.secret_key};
+  PublicBytes data = Seeded{8}.bytes(Spans::part_bytes + 5);
+  classify(data);
+  PublicBytes file;
+  MemorySink sink{file};
+  MemorySource source{data};
+  encrypt({kernels, 1}, sink, source, std::array<Recipient*, 1>{&recipient}, {}, signing.signer(kernels).get());
+  require(same_secret(decrypted({kernels, 1}, identity, file), data), "the wrong data");
+  MemorySource again{file};
+  require(same_secret(salvaged_file({kernels, 1}, identity, again).data, data), "the wrong data was salvaged");
+
+  agent::Service service{kernels, [] { return agent::Service::Time{0}; }, {}};
+  service.answer({agent::Kind::hold, agent::Holding::of_seed(signing, 60).encode()}, true);
+  const agent::SignRequest request{{false, signing.fingerprint}};
+  const SecretBytes signature = service.answer({agent::Kind::sign, request.encode()}, true).payload;
+  require(signature.size() == sizeof(Signature), "the agent signed nothing");
+  require_tracked(ByteView{signature}.last(32).first(16));  // Of Ed25519's S, which nothing declassifies.
+}
+
 /// A seed or a PIN on its way to a board.
 void run_frame() {
   PublicBytes payload(seed_bytes);
@@ -232,6 +257,7 @@ void run_product(std::span<const std::string_view> names) {
   run_agent(fastest());
   run_frame();
   run_mldsa();
+  run_signed_file(fastest());
   require(VALGRIND_COUNT_ERRORS == 0, "a secret steers the program");
   std::cout << "kernels: no secret steers a branch, an address or a division\n";
 }

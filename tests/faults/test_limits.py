@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from forging import armored_key, header, unarmored
 from harness import KEYS, PIECE, SEGMENT, run, sample, shell, start
-from trials import LONG
+from trials import LONG, SIGNER
 
 KEY = KEYS / "bike-l5-x25519.key"  # The slowest of the current suites.
 GIB = 1 << 30
@@ -88,6 +88,13 @@ def test_a_salvage_of_the_last_of_1024_stanzas_and_a_long_gap():
     script = f"head -c 200M /dev/zero | mdpc encrypt -r team | {damage} | mdpc decrypt --salvage -i {KEY} | wc -c"
     result = capped(script, 4)
     assert int(result.stdout) == 200 << 20 and "1 byte was inserted" in result.message
+
+
+def test_a_signed_stream_takes_constant_memory():
+    sign = f"head -c 300M /dev/zero | mdpc encrypt -j 2 -r {KEY}.pub --sign {SIGNER}"
+    for option in ("", "--salvage"):
+        result = capped(f"{sign} | mdpc decrypt -j 2 {option} -i {KEY} --from {SIGNER}.pub | wc -c", mebibytes=64)
+        assert int(result.stdout) == 300 << 20
 
 
 def test_an_endless_passphrase():

@@ -8,18 +8,19 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import BUILD, KEYS, PATIENCE, PIECE, run, sample
+from harness import BUILD, KEYS, PATIENCE, PIECE, SIGNED, run, sample
 
 LONG = os.environ.get("MDPC_LONG") == "1"
 FILE_SYSTEMS = {"ext4": "", "nfs": "tmpfile noreplace", "fuse": "tmpfile links noreplace open-names syncfs"}
 OLD, NEW = KEYS / "bike-l1-x25519.key", KEYS / "mdpc-128.key"
+SIGNER = SIGNED / "keys/signer.key"
 DATA = sample(40_000)
 LONG_DATA = sample(1_400_000)  # Long enough for a second thread.
 
 
 @functools.cache
-def sealed(data):
-    return run("encrypt", "-r", f"{OLD}.pub", input=data).stdout
+def sealed(data, *options):
+    return run("encrypt", "-r", f"{OLD}.pub", *options, input=data).stdout
 
 
 @functools.cache
@@ -30,10 +31,10 @@ def unlocked_key():
         return Path(copy.name).read_bytes()
 
 
-def opens(key):
+def opens(key, *options, data=DATA):
     def is_whole(path):
-        result = run("decrypt", "-i", key, path, status=None)
-        return result.returncode == 0 and result.stdout == DATA
+        result = run("decrypt", "-i", key, *options, path, status=None)
+        return result.returncode == 0 and result.stdout == data
 
     return is_whole
 
@@ -59,6 +60,8 @@ def commands():
     rekey = f"rekey -i {OLD} -r {NEW}.pub file"
     edit, write = f"edit -i {OLD} -r {NEW}.pub file", "cat in > $1 && : > ../typed"
     editing = {"in": DATA, "filter": b"cat in"}
+    spans = LONG_DATA * 2  # Three, and so two threads.
+    sign, check = ("--sign", SIGNER), ("--from", f"{SIGNER}.pub")
     return {
         "edit": Command(edit, {"file": sealed(b"old"), **editing}, {"file": opens(NEW)}, f"{write} #"),
         "edit, a new file": Command(edit, editing, {"file": opens(NEW)}, f"{write} #"),
@@ -84,6 +87,23 @@ def commands():
             {"out": lambda path: path.read_bytes() == DATA[:PIECE] + bytes(PIECE) + DATA[2 * PIECE :]},
             success=4,
         ),
+        "encrypt --sign": Command(
+            f"{encrypt} --sign {SIGNER} -j 2", {"in": spans}, {"out": opens(NEW, *check, data=spans)}
+        ),
+        "edit --sign": Command(
+            f"{edit} --sign {SIGNER}",
+            {"file": sealed(b"old", *sign), **editing},
+            {"file": opens(NEW, *check)},
+            f"{write} #",
+        ),
+        **{
+            f"decrypt --from{option}": Command(
+                f"{decrypt} --from {SIGNER}.pub -j 2{option}",
+                {"in": sealed(spans, *sign)},
+                {"out": lambda path: path.read_bytes() == spans},
+            )
+            for option in ("", " --salvage")
+        },
         "rekey": Command(rekey, {"file": sealed(DATA)}, {"file": opens(NEW)}),
         "rekey --full": Command(f"{rekey} --full", {"file": sealed(DATA)}, {"file": opens(NEW)}),
         "passwd --remove": Command(

@@ -17,6 +17,12 @@ class Wanted {
   /// and the payload's key.
   void add_ciphertext(ByteView ciphertext);
 
+  /// The seed, z, ρ', K, s1, s2 and t0 with their NTTs, and Ed25519's scalar and prefix.
+  void add_signing_key(const SecretKey& key);
+
+  /// The mask y of one of that key's signatures, and c·s1. With the signature, either gives s1 away.
+  void add_signature(const SecretKey& key, const Signature& signature);
+
   /// Any eleven bytes in a row of this count as a find, and so do eight that are aligned.
   void add(const std::string& name, ByteView secret);
 
@@ -25,6 +31,7 @@ class Wanted {
  private:
   void add_sparse(const std::string& name, SupportView support);
   void add_dense(const std::string& name, ByteView element);
+  void add_polynomial(const std::string& name, const mldsa::Poly& w);
   void add_sources_of_k(ByteView encapsulation);
 
   SecretKey key_;

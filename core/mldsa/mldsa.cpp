@@ -174,7 +174,8 @@ void expand(PublicKey& key, ByteView public_key) {
   hash_h(key.tr, {public_key});
 }
 
-// Algorithm 7, ML-DSA.Sign_internal. It takes 5.1 attempts on average.
+// Algorithm 7, ML-DSA.Sign_internal. It takes 5.1 attempts on average. The loop needs no limit: κ fits its two bytes
+// for 13,107 attempts, and the chance of so many is below 2^-4000.
 void sign(Workspace work, Bytes signature, const SecretKey& key, ByteView message, ByteView rnd) {
   require_length(signature, signature_bytes);
   require_length(rnd, rnd_bytes);
@@ -188,7 +189,7 @@ void sign(Workspace work, Bytes signature, const SecretKey& key, ByteView messag
     // The bounds on z and r0 leave a margin of β, so that c·s1 and c·s2 do not change the chance of passing them: the
     // scheme's security rests on that. The count of hints depends on t0, which that security does not need to be
     // secret.
-    if (respond(v, key).declassify("the chance of a rejection does not depend on s1 or s2")) { break; }
+    if (respond(v, key).declassify("a rejection shows nothing of s1 and s2 but t, which may be public")) { break; }
   }
   declassify_bytes(storage_of(std::span{&v.sigma, 1}), "this attempt is the signature");
   sig_encode(signature, v.sigma);

@@ -2,6 +2,7 @@
 //
 // Keys are held expanded, so that many signatures pay for ExpandA and the keys' NTTs once. Threads may share a key that
 // none of them changes. A seed, key, `rnd` or signature of the wrong size is the caller's bug, and stops the program.
+// The standard would have verification return false for those, so a caller must check lengths that come from outside.
 #pragma once
 
 #include "core/base/workspace.hpp"

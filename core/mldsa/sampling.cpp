@@ -7,11 +7,6 @@
 namespace mdpc::internal::mldsa {
 namespace {
 
-// Appendix C, table 3.
-constexpr std::size_t sample_in_ball_bytes = 221;
-constexpr std::size_t rej_ntt_poly_bytes = 894;
-constexpr std::size_t rej_bounded_poly_bytes = 481;
-
 void require_enough_output(bool enough) {
   if (!enough) { __builtin_trap(); }
 }

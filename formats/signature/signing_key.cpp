@@ -52,7 +52,7 @@ Signature SigningKey::sign(Workspace work, const SpanDigest& digest) const {
 bool is_signature(const Kernels& kernels, PublicSigningKey key, SpanDigest digest, Signature signature) {
   declassify_bytes(key, "a reader tells who signed");
   declassify_bytes(signature, "a signature shows only what its key and its digest do");
-  declassify_bytes(digest, "Ed25519 needs this; it covers the secret file id, and so confirms no guess at the data");
+  declassify_bytes(digest, "Ed25519 needs this; it confirms no guess at the data for anyone who lacks the file id");
   const SpanMessage message{digest};
 
   // Nothing here is secret, so it takes no locked memory.

@@ -1,4 +1,5 @@
 // ML-DSA-65: its parts against the plain definitions of FIPS 204, and the edges of signing and of verification.
+#include <cmath>
 #include <numeric>
 
 #include "core/mldsa/sampling.hpp"
@@ -349,6 +350,36 @@ TEST_CASE("ML-DSA wipes the scratch memory that it asks for, and touches no othe
   PublicBytes signature(signature_bytes);
   require_wiped(generate_scratch(), [&](Workspace work) { generate(work, *key, pk, Seeded{8}.bytes(seed_bytes)); });
   require_wiped(sign_scratch(), [&](Workspace work) { sign(work, signature, *key, {}, deterministic); });
+  const auto public_key = std::make_unique<PublicKey>();
+  expand(*public_key, pk);
+  require_wiped(verify_scratch(), [&](Workspace work) { REQUIRE(verify(work, *public_key, {}, signature)); });
+  signature.back() = 0xFF;  // A malformed hint.
+  require_wiped(verify_scratch(), [&](Workspace work) { REQUIRE_FALSE(verify(work, *public_key, {}, signature)); });
+}
+
+/// The chance that so many candidates give fewer values than are wanted. `acceptance` hears how many there are so far.
+double chance_of_running_out(std::size_t candidates, std::size_t wanted,
+                             const std::function<double(std::size_t)>& acceptance) {
+  std::vector<double> chance_of_having(wanted);
+  chance_of_having[0] = 1;
+  for (std::size_t drawn = 0; drawn < candidates; ++drawn) {
+    for (std::size_t count = wanted; count-- > 0;) {
+      chance_of_having[count] *= 1 - acceptance(count);
+      if (count > 0) { chance_of_having[count] += chance_of_having[count - 1] * acceptance(count - 1); }
+    }
+  }
+  return std::accumulate(chance_of_having.begin(), chance_of_having.end(), 0.0);
+}
+
+TEST_CASE("No seed can be found for which a sampler of ML-DSA runs out", "[mldsa]") {
+  const auto below_q = [](std::size_t /*count*/) { return q / std::exp2(23); };
+  const auto within_eta = [](std::size_t /*count*/) { return (2 * eta + 1) / 16.0; };
+  const auto up_to_i = [](std::size_t count) { return static_cast<double>(n - tau + count + 1) / 256; };
+  const double negligible = std::exp2(-256);
+  CHECK(chance_of_running_out(rej_ntt_poly_bytes / 3, n, below_q) < negligible);
+  CHECK(chance_of_running_out(rej_ntt_poly_bytes / 3 - 1, n, below_q) > negligible);
+  CHECK(chance_of_running_out(2 * rej_bounded_poly_bytes, n, within_eta) < negligible);
+  CHECK(chance_of_running_out(sample_in_ball_bytes - 8, tau, up_to_i) < negligible);
 }
 
 TEST_CASE("A seed, key, rnd or signature of the wrong size stops ML-DSA", "[mldsa]") {

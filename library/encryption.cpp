@@ -1,8 +1,6 @@
 // The public header's functions that encrypt, sign and decrypt.
 #include "formats/file/encryption.hpp"
 
-#include <fmt/ranges.h>
-
 #include <deque>
 
 #include "formats/keys/key_identity.hpp"
@@ -64,7 +62,7 @@ void encrypt_to_passphrase(std::ostream& ciphertext, std::istream& data, const S
 Stamp public_stamp(const internal::Stamp& stamp) {
   return {Internals::wrap(
               internal::PublicKey{&internal::signing_suite, {stamp.public_key.begin(), stamp.public_key.end()}}),
-          fmt::format("{:02x}", fmt::join(stamp.file_id, "")), stamp.seconds_since_1970()};
+          stamp.file_id_text(), stamp.seconds_since_1970()};
 }
 
 std::optional<Stamp> decrypt_as(std::ostream& output, std::istream& input, const Signers& signers,

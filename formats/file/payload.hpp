@@ -12,8 +12,7 @@ inline constexpr std::size_t nonce_bytes = 16;
 inline Layout layout_after(const Header& header) { return {header.size() + nonce_bytes, header.is_signed()}; }
 
 /// The key for the segments that follow this nonce. Spans have another, so they can never be taken for plain data.
-std::unique_ptr<MessageKey> payload_key(const Kernels& kernels, ByteView file_key, ByteView nonce,
-                                        bool is_signed = false);
+std::unique_ptr<MessageKey> payload_key(const Kernels& kernels, ByteView file_key, ByteView nonce, bool is_signed);
 
 /// A fresh file key, and a stanza for each recipient.
 class FileKey {

@@ -92,6 +92,8 @@ std::string fingerprint_text(const Fingerprint& fingerprint) {
 }
 
 std::optional<Fingerprint> fingerprint_in(std::string_view text) {
+  text = text.substr(0, text.find_first_of("\"("));
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   if (!text.starts_with(fingerprint_prefix)) { return std::nullopt; }
   text.remove_prefix(fingerprint_prefix.size());
   Fingerprint fingerprint{};

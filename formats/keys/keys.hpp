@@ -13,7 +13,7 @@ namespace mdpc::internal {
 /// "SHA256:" and unpadded base64.
 std::string fingerprint_text(const Fingerprint& fingerprint);
 
-/// The reverse. Nothing if the text is no fingerprint.
+/// The reverse. White space may surround it, and a name in quotes or a suite in brackets may follow, as in messages.
 std::optional<Fingerprint> fingerprint_in(std::string_view text);
 
 /// A key serves one of these, and never both.

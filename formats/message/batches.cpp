@@ -87,9 +87,11 @@ class BatchOpener {
     const char* cause = run.segment_bytes == full_segment_bytes ? "was changed or moved" : "was changed, moved or cut";
     if (verdict == Verdict::wrong_padding) { cause = "was written with wrong padding"; }
     const std::uint64_t start = layout_.segment_start(index);
-    const std::string message = fmt::format(
-        "damaged: the segment at bytes {} to {} {}; the {} bytes of data before {} are intact", start,
-        start + run.segment_bytes - 1, cause, layout_.data_bytes_before(index), layout_.is_signed ? "its span" : "it");
+    const std::uint64_t before = layout_.data_bytes_before(index);
+    const std::string message =
+        fmt::format("damaged: the segment at bytes {} to {} {}; {}", start, start + run.segment_bytes - 1, cause,
+                    layout_.is_signed ? fmt::format("that costs the signed span with the data from byte {} on", before)
+                                      : fmt::format("the {} bytes of data before it are intact", before));
     throw Error{Reason::damaged_segment, message}.at_byte(start);
   }
 

@@ -1,5 +1,7 @@
 #include "formats/signature/span.hpp"
 
+#include <fmt/ranges.h>
+
 #include "core/kem/catalogue.hpp"
 #include "host/machine.hpp"
 #include "host/streams/memory_stream.hpp"
@@ -17,6 +19,8 @@ Stamp Stamp::fresh(const Signer& signer) {
 Fingerprint Stamp::signer() const {
   return declassify(signing_suite.fingerprint(public_key), "a reader tells who signed");
 }
+
+std::string Stamp::file_id_text() const { return fmt::format("{:02x}", fmt::join(file_id, "")); }
 
 bool Stamp::is_same_as(const Stamp& other) const {
   const Mask same = Mask::if_same(public_key, other.public_key) & Mask::if_same(file_id, other.file_id) &

@@ -8,6 +8,9 @@
 
 namespace mdpc::internal {
 
+/// Each holds a span, so this bounds the memory.
+inline constexpr unsigned max_span_threads = 64;
+
 /// public key ‖ file id ‖ u64(time). Every span of a file has the same, which is what ties them together.
 struct Stamp {
   static constexpr std::size_t file_id_bytes = 32;
@@ -21,6 +24,9 @@ struct Stamp {
 
   Fingerprint signer() const;
   std::uint64_t seconds_since_1970() const { return read_big_endian<std::uint64_t>(time); }
+
+  /// In hexadecimal.
+  std::string file_id_text() const;
 
   bool is_same_as(const Stamp& other) const;
 };

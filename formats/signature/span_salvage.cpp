@@ -13,16 +13,14 @@ namespace {
 class SalvagedParts {
  public:
   SalvagedParts(Layout layout, const ExpectedSigners& signers, Sink& data, SearchStep step, const DamageReport& report)
-      : layout_{layout}, signers_{signers}, data_{data}, is_strict_{step == SearchStep::none}, report_{report} {}
+      : layout_{layout}, judge_{signers}, data_{data}, is_strict_{step == SearchStep::none}, report_{report} {}
 
   /// For a span that the key in its own stamp has signed. False if it is not of this file.
   bool add(std::uint64_t index, const Span& span) {
-    const Stamp stamp = span.stamp();
-    if (stamp_ && !stamp.is_same_as(*stamp_)) {
-      refuse(index, Forgery::other_stamp);
-      return false;
-    }
-    if (!stamp_ && !adopt(index, stamp)) { return false; }
+    const StampJudge::Ruling ruling = judge_.rule_on(span.stamp());
+    if (ruling == StampJudge::Ruling::by_other_signer && is_strict_ && index == 0) { throw judge_.refusal(); }
+    if (ruling == StampJudge::Ruling::of_other_file) { refuse(index, Forgery::other_stamp); }
+    if (ruling != StampJudge::Ruling::of_this_file) { return false; }
     if (const std::uint64_t start = index * Spans::part_bytes; next_ != start) { lose({next_, start}, start); }
     data_.write_gathered(span.data_in({}));
     next_ = (index + 1) * Spans::part_bytes;
@@ -33,38 +31,26 @@ class SalvagedParts {
 
   /// Without a last span, nothing vouches for the data's length. Zeros fill it up to `data_bytes`.
   void lose_the_rest(std::uint64_t data_bytes) {
-    if (!stamp_ && stranger_) {
-      if (!is_strict_) { throw ExpectedSigners::refusal_of(*stranger_); }
-      report_.flaw(ExpectedSigners::refusal_of(*stranger_));
+    if (judge_.has_met_only_others()) {
+      const Error refusal = judge_.refusal();
+      throw is_strict_ ? Error{Reason::damaged, fmt::format("its first span is damaged, and {}", refusal.what())}
+                       : refusal;
     }
     lose({next_, Range::to_the_end}, data_bytes);
   }
 
  private:
-  bool adopt(std::uint64_t index, const Stamp& stamp) {
-    if (!signers_.accepts(stamp.signer())) {
-      if (is_strict_ && index == 0) { throw ExpectedSigners::refusal_of(stamp.signer()); }
-      stranger_ = stranger_.value_or(stamp.signer());
-      return false;
-    }
-    stamp_ = stamp;
-    if (signers_.hear) { signers_.hear(stamp); }
-    return true;
-  }
-
   void lose(Range range, std::uint64_t end) {
     report_.lost(range);
     write_zeros(data_, end - range.begin);
   }
 
   Layout layout_;
-  const ExpectedSigners& signers_;
+  StampJudge judge_;
   Sink& data_;
   bool is_strict_;
   const DamageReport& report_;
-  std::optional<Stamp> stamp_;
-  std::optional<Fingerprint> stranger_;  ///< The first who has signed a span, and is not accepted.
-  std::uint64_t next_ = 0;               ///< The first byte of the data that has not been written.
+  std::uint64_t next_ = 0;  ///< The first byte of the data that has not been written.
 };
 
 /// Gathers what salvage_stream writes into spans, and has other threads check their signatures.
@@ -161,7 +147,7 @@ void salvage_spans(const Kernels& kernels, const SealedStream& sealed, const Exp
                    unsigned threads, SearchStep step, const DamageReport& report) {
   const DeadStackWiper wiper;
   SalvagedParts parts{sealed.layout, signers, data, step, report};
-  SpanGatherer spans{kernels, threads, parts};
+  SpanGatherer spans{kernels, std::min(threads, max_span_threads), parts};
   // AES is a small part of the work, so one thread does all of that.
   salvage_stream(sealed, spans, 1, step, {[&](Range lost) { spans.expect_zeros_until(lost.end); }, report.flaw});
   spans.finish();

@@ -11,7 +11,7 @@ namespace mdpc::internal {
 /// all is rightly signed. If some are, but only by others, that is an Error.
 ///
 /// With SearchStep::none it judges as open_spans does: a span 0 by another signer is an Error at once, and damage to
-/// span 0 is only damage, whoever has signed the rest.
+/// span 0 counts before the signer of the rest.
 void salvage_spans(const Kernels& kernels, const SealedStream& sealed, const ExpectedSigners& signers, Sink& data,
                    unsigned threads, SearchStep step, const DamageReport& report);
 

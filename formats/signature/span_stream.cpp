@@ -27,13 +27,13 @@ class SpanReader {
  public:
   SpanReader(const Kernels& kernels, const SealedStream& sealed, const ExpectedSigners& signers, Sink& data,
              Range range)
-      : kernels_{kernels}, sealed_{sealed}, signers_{signers}, data_{data}, range_{range} {}
+      : kernels_{kernels}, sealed_{sealed}, judge_{signers}, data_{data}, range_{range} {}
 
   /// The source is at the start of span `first`.
   void read(std::uint64_t first, std::uint64_t end, unsigned threads) {
     const Units units{full_segment_bytes, first * Spans::segments, end * Spans::segments, Spans::segments};
     pump(
-        sealed_.segments, units, threads, [this](Batch& batch) { check(batch); },
+        sealed_.segments, units, std::min(threads, max_span_threads), [this](Batch& batch) { check(batch); },
         [this](const Batch& batch) { return release(batch); });
   }
 
@@ -65,14 +65,11 @@ class SpanReader {
     has_ended_ = has_ended_ || batch.is_last;
     if (batch.output.empty()) { return true; }
     const Span span{span_index(batch), batch.output};
-    if (batch.first_index == 0) {
-      stamp_ = span.stamp();
-      if (!signers_.accepts(stamp_.signer())) { throw ExpectedSigners::refusal_of(stamp_.signer()); }
-      if (signers_.hear) { signers_.hear(stamp_); }
-    } else if (!span.stamp().is_same_as(stamp_)) {
-      refuse(batch, Forgery::other_stamp);
+    switch (judge_.rule_on(span.stamp())) {
+      case StampJudge::Ruling::by_other_signer: throw judge_.refusal();
+      case StampJudge::Ruling::of_other_file: refuse(batch, Forgery::other_stamp);
+      case StampJudge::Ruling::of_this_file: data_.write_gathered(span.data_in(range_));
     }
-    data_.write_gathered(span.data_in(range_));
     return true;
   }
 
@@ -82,10 +79,9 @@ class SpanReader {
 
   const Kernels& kernels_;
   const SealedStream& sealed_;
-  const ExpectedSigners& signers_;
+  StampJudge judge_;
   Sink& data_;
   Range range_;
-  Stamp stamp_;
   bool has_ended_ = false;
 };
 
@@ -94,7 +90,7 @@ class SpanReader {
 void seal_spans(MessageKey& key, const Signer& signer, Source& data, Sink& segments, unsigned threads) {
   const Stamp stamp = Stamp::fresh(signer);
   const Units units{.bytes = full_piece_bytes, .group = Spans::segments, .reserved_bytes = Spans::trailer_bytes};
-  pump(data, segments, units, threads, [&](Batch& batch) {
+  pump(data, segments, units, std::min(threads, max_span_threads), [&](Batch& batch) {
     append_trailer(signer, stamp, batch);
     seal_batch(key, Context::payload, batch);
   });

@@ -70,7 +70,7 @@ PublicBytes build_header(Recipe& recipe, ByteView file_key) {
 void check_header_salvage(Recipe& recipe, Holder& reader, PublicBytes file, ByteView file_key) {
   const Engine engine{fastest(), 1};
   const PublicBytes nonce = Seeded{1}.bytes(nonce_bytes);
-  const Original original{*payload_key(fastest(), file_key, nonce), Seeded{2}.bytes(40)};
+  const Original original{*payload_key(fastest(), file_key, nonce, false), Seeded{2}.bytes(40)};
   append(file, nonce);
   append(file, original.stream());
   recipe.splice(file, 4096);

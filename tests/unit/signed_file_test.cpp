@@ -235,7 +235,9 @@ TEST_CASE("a key serves one purpose, and each reader takes the kind that it need
 TEST_CASE("a fingerprint is read as it is written, and only whole", "[signing]") {
   const Fingerprint fingerprint = signing_suite.fingerprint({});
   const std::string text = fingerprint_text(fingerprint);
-  for (const std::string& form : {text, text + "=", text + "\r\n"}) { CHECK(fingerprint_in(form) == fingerprint); }
+  for (const std::string& form : {text, text + "=", " " + text + "\r\n", text + " \"Kim\" (mldsa65-ed25519)"}) {
+    CHECK(fingerprint_in(form) == fingerprint);
+  }
   for (const std::string& form : {text.substr(7), text.substr(0, 47), text.substr(0, 49), text + "A", text + "!"}) {
     CHECK_FALSE(fingerprint_in(form).has_value());
   }

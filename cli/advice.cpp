@@ -28,6 +28,7 @@ std::string_view advice_for(Reason reason) {
     case pin_needed: return ", and there is no terminal to ask on; use --pin-file";
     case new_pin_needed: return ", and there is no terminal to ask on; use --new-pin-file";
 
+    case not_in_agent: return "; give it to the agent with `mdpc unlock -i KEY`, or name its file";
     case for_other_key: return "; name the right one with -i";
     case for_other_suite: return "; name the right key with -i";
 

@@ -75,6 +75,7 @@ std::string suggestion_for(const CLI::App& command, const std::string& word) {
   if (const auto name = nearest_name(word, options); name && word.size() > 2 && word[0] == '-') {
     return fmt::format("did you mean {}?", *name);
   }
+  if (word == "sign" && command.get_parent() == nullptr) { return "signing is `mdpc encrypt --sign KEY`"; }
   std::vector<std::string> commands;
   for (const CLI::App* inner : command.get_subcommands({})) { commands.push_back(inner->get_name()); }
   if (const auto name = nearest_name(word, commands)) {
@@ -85,6 +86,7 @@ std::string suggestion_for(const CLI::App& command, const std::string& word) {
   if (word == "--recursive" && std::set<std::string>{"verify", "inspect", "rekey"}.contains(command.get_name())) {
     return "it searches directories without that";
   }
+  if (word.starts_with("--sign") && has_option(command, "--from")) { return "name the signer with --from"; }
   if (word == "-V" && has_option(command, "--version")) { return "did you mean --version?"; }
   if (!command.get_subcommands().empty()) { return "options go after the command"; }
   if (has_option(command, "--recipient") && (word == "-i" || word == "--identity" || word == "-R")) {

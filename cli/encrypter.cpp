@@ -1,7 +1,6 @@
 #include "cli/encrypter.hpp"
 
 #include "cli/key_options.hpp"
-#include "cli/replaced_ciphertext.hpp"
 #include "formats/file/ciphertext.hpp"
 #include "formats/file/size.hpp"
 #include "keyring/board/board_keys.hpp"
@@ -22,14 +21,14 @@ std::optional<Stanza> passphrase_stanza_in(const Kernels& kernels, const Destina
 
 }  // namespace
 
-Encrypter::Encrypter(Session& session, const RecipientChoice& choice, SigningOption& signing, Form form,
-                     const FileOptions& options)
+Encrypter::Encrypter(Session& session, const RecipientChoice& choice, Passphrases& passphrases, SigningOption& signing,
+                     Form form, const FileOptions& options)
     : session_{session},
       choice_{choice},
       signing_{signing},
       form_{form},
       options_{options},
-      passphrases_{session.key_context(), choice.passphrase_file},
+      passphrases_{passphrases},
       connection_{session.key_context(), choice.board, options.board_use()},
       lists_{session, choice.allow_insecure} {}
 
@@ -98,22 +97,42 @@ Recipients Encrypter::key_recipients(List list) {
                             : local_recipients(session_.kernels(), std::move(keys));
 }
 
+void Encrypter::refuse_silent_change(const ReplacedCiphertext& old, const Destination& to,
+                                     std::span<Recipient* const> default_recipients) const {
+  if (options_.force) { return; }
+  if (!default_recipients.empty() && old.has_other_kind_than(default_recipients)) {
+    throw Error{Reason::io,
+                "it is not for the default key alone; name its recipients with -r or -p, or use -f to change them",
+                to.name};
+  }
+  if (old.is_signed() && !signing_.is_given()) {
+    throw Error{Reason::io, "it is signed, and its replacement would not be; use --sign, or -f to drop the signature",
+                to.name};
+  }
+}
+
+std::span<Recipient* const> Encrypter::default_recipients_for(const Destination& to) {
+  const bool are_by_default = !choice_.names_any() && !choice_.board.port && list_for(to) == nullptr;
+  return are_by_default ? audience_of(nullptr) : std::span<Recipient* const>{};
+}
+
+void Encrypter::rehearse(const Destination& to) {
+  refuse_silent_change({session_.kernels(), to}, to, default_recipients_for(to));
+}
+
 Converter::Convert Encrypter::prepare(const Destination& to) {
-  const List list = list_for(to);
-  const std::span<Recipient* const> recipients = audience_of(list);
+  const std::span<Recipient* const> recipients = audience_of(list_for(to));
   if (shares_passphrase_) { passphrase_->share_encapsulation(); }
-  const bool are_by_default = !choice_.names_any() && list == nullptr && !choice_.board.port;
+  const std::span<Recipient* const> by_default = default_recipients_for(to);
   const Signer* const signer = signing_.signer();
-  return [this, recipients, signer, are_by_default](const Engine& engine, Output& output, Source& input,
-                                                    const InputFile& file) {
-    const ReplacedCiphertext old{engine.kernels, output};
-    if (are_by_default && !options_.force && old.has_other_kind_than(recipients)) {
-      throw Error{Reason::io,
-                  "it is not for the default key alone; name its recipients with -r or -p, or use -f to change them",
-                  output.name()};
+  return [this, recipients, by_default, signer](const Engine& engine, Output& output, Source& input,
+                                                const InputFile& file) {
+    const ReplacedCiphertext old{engine.kernels, output.destination()};
+    refuse_silent_change(old, output.destination(), by_default);
+    if (old.is_signed() && signer == nullptr) {
+      report_warning(output.name() + ": it was signed, and the file that replaces it is not; --sign signs it");
     }
-    if (signer == nullptr) { old.guard_signature(options_.force); }
-    old.warn_of_lost_recipients(recipients, are_by_default);
+    old.warn_of_lost_recipients(recipients, !by_default.empty());
     encrypt(engine, output, input, recipients, form_, signer);
     old.warn_if_empty(file, options_.exec);
     return 0;

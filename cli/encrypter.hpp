@@ -3,6 +3,7 @@
 
 #include "cli/files/inputs_to_outputs.hpp"
 #include "cli/folder_lists.hpp"
+#include "cli/replaced_ciphertext.hpp"
 #include "cli/signing_options.hpp"
 #include "keyring/passphrases.hpp"
 #include "keyring/recipients.hpp"
@@ -22,8 +23,8 @@ struct RecipientChoice {
 
 class Encrypter final : public Converter {
  public:
-  Encrypter(Session& session, const RecipientChoice& choice, SigningOption& signing, Form form,
-            const FileOptions& options);
+  Encrypter(Session& session, const RecipientChoice& choice, Passphrases& passphrases, SigningOption& signing,
+            Form form, const FileOptions& options);
 
   /// Settles all recipients and the signer, so that nothing is written before that. Only the passphrases for a single
   /// file wait until the input and the output are known to be good.
@@ -32,6 +33,7 @@ class Encrypter final : public Converter {
   Content content() const override { return form_.armored ? Content::armored_ciphertext : Content::binary_ciphertext; }
   Convert prepare(const Destination& to) override;
   Convert prepare_for_thread(const Destination& to) override { return choice_.board.port ? Convert{} : prepare(to); }
+  void rehearse(const Destination& to) override;
   bool has_right_size(const Destination& to, const ListedFile& file, const FileStatus& status) override;
 
  private:
@@ -40,6 +42,11 @@ class Encrypter final : public Converter {
   void settle_recipients(InputsToOutputs& files);
   List list_for(const Destination& to) { return choice_.names_any() ? nullptr : lists_.for_file(to); }
   std::span<Recipient* const> audience_of(List list);
+  /// Empty unless the output goes to the default key for want of any other.
+  std::span<Recipient* const> default_recipients_for(const Destination& to);
+  /// Without -f, a forgotten option must not cost a file its recipients or its signature.
+  void refuse_silent_change(const ReplacedCiphertext& old, const Destination& to,
+                            std::span<Recipient* const> default_recipients) const;
   Recipients key_recipients(List list);
   void use_passphrase(std::unique_ptr<Passphrase> passphrase);
   bool take_passphrase_of(const Destination& earlier);
@@ -49,7 +56,7 @@ class Encrypter final : public Converter {
   SigningOption& signing_;
   Form form_;
   const FileOptions& options_;
-  Passphrases passphrases_;
+  Passphrases& passphrases_;
   BoardConnection connection_;
   FolderLists lists_;
   std::map<List, Recipients> audiences_;  ///< Of the outputs under each list, and under null of all others.

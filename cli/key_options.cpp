@@ -30,6 +30,16 @@ KeyFile<PublicKey> keys_of_argument(Session& session, const std::string& argumen
 
 }  // namespace
 
+// It is never taken for a file's name: whoever could make such a file would choose the key.
+std::optional<Fingerprint> fingerprint_given_to(std::string_view option, const std::string& argument) {
+  if (const std::optional<Fingerprint> fingerprint = fingerprint_in(argument)) { return fingerprint; }
+  const bool lacks_prefix = fingerprint_in("SHA256:" + argument) && !file_exists(argument);
+  if (!lacks_prefix && !case_folded(argument).starts_with("sha256:")) { return std::nullopt; }
+  throw Error{Reason::usage,
+              fmt::format("{}: '{}' is no fingerprint: one is SHA256: and 43 characters, as `mdpc inspect` prints it",
+                          option, printable(argument))};
+}
+
 bool looks_like_key_text(const std::string& argument) {
   if (argument.empty() || argument == "-" || file_exists(argument)) { return false; }
   return mentions_begin(bytes_of(argument)) || identify_foreign(bytes_of(argument)) ||
@@ -64,9 +74,10 @@ void warn_of_unread_input(Session& session, const std::string& advice) {
 }
 
 std::unique_ptr<SecretKeyFiles> open_key_files(Session& session, const KeyChoice& choice,
-                                               std::optional<Purpose> purpose) {
+                                               std::optional<Purpose> purpose,
+                                               std::shared_ptr<Passphrases> passphrases) {
   refuse_key_text(choice);
-  auto passphrases = std::make_shared<Passphrases>(session.key_context(), choice.passphrase_file);
+  if (!passphrases) { passphrases = std::make_shared<Passphrases>(session.key_context(), choice.passphrase_file); }
   passphrases->reuse_between_keys();
   using enum SecretKeyFiles::Otherwise;
   return std::make_unique<SecretKeyFiles>(session.key_context(), choice.key_files, std::move(passphrases), purpose,

@@ -27,8 +27,10 @@ KeyChoice with_key_operand(KeyChoice choice, std::span<const std::string> operan
 void warn_of_unread_input(Session& session, const std::string& advice);
 
 /// The keys of -i, or else of $MDPC_SECRET_KEY, or else the default key. One passphrase may unlock them all.
+/// Here and below, a run that has another use for the passphrase file brings its own `passphrases`.
 std::unique_ptr<SecretKeyFiles> open_key_files(Session& session, const KeyChoice& choice,
-                                               std::optional<Purpose> purpose);
+                                               std::optional<Purpose> purpose,
+                                               std::shared_ptr<Passphrases> passphrases = {});
 
 /// The same, with that warning, for a command whose input is the key.
 std::unique_ptr<SecretKeyFiles> open_keys_to_convert(Session& session, const KeyChoice& choice,
@@ -37,6 +39,9 @@ std::unique_ptr<SecretKeyFiles> open_keys_to_convert(Session& session, const Key
 /// All that a ciphertext may be opened with: see KeyChoice.
 Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use,
                      std::shared_ptr<Passphrases> passphrases = {});
+
+/// The fingerprint that the argument of an option is, if it is one. It refuses one that is mistyped.
+std::optional<Fingerprint> fingerprint_given_to(std::string_view option, const std::string& argument);
 
 /// Whether an argument that is no file's name is meant as the text of public keys, however mangled.
 bool looks_like_key_text(const std::string& argument);

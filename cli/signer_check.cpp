@@ -1,8 +1,8 @@
 #include "cli/signer_check.hpp"
 
 #include <fmt/chrono.h>
-#include <fmt/ranges.h>
 
+#include "cli/advice.hpp"
 #include "cli/key_options.hpp"
 #include "formats/armor/markers.hpp"
 #include "host/streams/memory_stream.hpp"
@@ -11,8 +11,6 @@
 
 namespace mdpc::internal::cli {
 namespace {
-
-std::string file_id_text(const Stamp& stamp) { return fmt::format("{:02x}", fmt::join(stamp.file_id, "")); }
 
 /// A signer may claim any time, also one that no calendar has.
 std::string time_text(std::uint64_t seconds) {
@@ -41,22 +39,20 @@ SignerCheck::SignerCheck(Session& session, std::span<const std::string> argument
   }
 }
 
-// A fingerprint or a key is never taken for a file's name: whoever could make such a file would choose the signer.
+// As with a fingerprint, no file can stand in for a key's text.
 void SignerCheck::add(Session& session, const std::string& argument) {
-  if (const std::optional<Fingerprint> fingerprint = fingerprint_in(argument)) {
+  if (const std::optional<Fingerprint> fingerprint = fingerprint_given_to("--from", argument)) {
     names_.try_emplace(*fingerprint);
     return;
   }
-  if (case_folded(argument).starts_with("sha256:")) {
-    throw Error{Reason::usage, fmt::format("--from: '{}' is no fingerprint: one is SHA256: and 43 characters, as `mdpc "
-                                           "inspect KEY.pub` prints it",
-                                           printable(argument))};
-  }
-  MemorySource text{bytes_of(argument)};
   const KeyFile<PublicKey> file =
-      mentions_begin(bytes_of(argument)) || looks_like_key_text(argument)
-          ? read_public_key_text(session.key_context(), text, "the text given to --from", Purpose::signing)
-          : read_public_key_file(session.key_context(), argument, Purpose::signing);
+      advising(Reason::no_key_in_file, "; a fingerprint is given as the argument itself", [&] {
+        if (!mentions_begin(bytes_of(argument)) && !looks_like_key_text(argument)) {
+          return read_public_key_file(session.key_context(), argument, Purpose::signing);
+        }
+        MemorySource text{bytes_of(argument)};
+        return read_public_key_text(session.key_context(), text, "the text given to --from", Purpose::signing);
+      });
   for (const PublicKey& key : file.keys) {
     std::string& name = names_[key.fingerprint()];
     if (name.empty()) { name = key.name; }
@@ -77,7 +73,7 @@ ExpectedSigners SignerCheck::for_file(const std::string& name) {
 void SignerCheck::tell_of(const std::string& name, const Stamp& stamp) {
   const Fingerprint signer = stamp.signer();
   report_detail(fmt::format("{}: signer {}, file id {}, time {}", name, key_title(signer, name_of(signer)),
-                            file_id_text(stamp), time_text(stamp.seconds_since_1970())));
+                            stamp.file_id_text(), time_text(stamp.seconds_since_1970())));
   if (expects_any()) { return; }
   if (notice_ == Notice::each_file) { return report_warning(fmt::format("{}: it is {}", name, unchecked(signer))); }
   const std::scoped_lock lock{mutex_};
@@ -91,11 +87,11 @@ void SignerCheck::sum_up() const {
 }
 
 Json SignerCheck::json_of(const std::optional<Stamp>& stamp) const {
-  Json object{{"signer", nullptr}, {"signer_checked", stamp && expects_any()}};
+  Json object{{"signer", nullptr}, {"signer_checked", stamp && names_.contains(stamp->signer())}};
   if (!stamp) { return object; }
   object["signer"] = fingerprint_text(stamp->signer());
   if (const std::string name = name_of(stamp->signer()); !name.empty()) { object["signer_name"] = name; }
-  object.update({{"file_id", file_id_text(*stamp)}, {"time", stamp->seconds_since_1970()}});
+  object.update({{"file_id", stamp->file_id_text()}, {"time", stamp->seconds_since_1970()}});
   return object;
 }
 

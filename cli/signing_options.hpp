@@ -1,4 +1,4 @@
-// --sign, and what it comes to in the keyring.
+// --sign, what it comes to in the keyring, and whether --passphrase-file is for its key.
 #pragma once
 
 #include "cli/session.hpp"
@@ -9,26 +9,28 @@ namespace mdpc::internal::cli {
 
 void declare_sign(Syntax& syntax, std::optional<std::string>& argument);
 
+/// What the options other than --passphrase-file say that the data is encrypted to.
+enum class DataFor : std::uint8_t { keys, passphrase, unsaid };
+
 class SigningOption {
  public:
-  /// The argument is a file, or the fingerprint of a key that the agent holds. `passphrases` is null if the data itself
-  /// is for a passphrase. --passphrase-file then has that one, and never the key's.
-  SigningOption(Session& session, const std::optional<std::string>& argument, std::shared_ptr<Passphrases> passphrases);
+  /// The argument is a file, or the fingerprint of a key that the agent holds. `passphrases` are the run's own, and
+  /// unlock the key unless the data is for a passphrase. If that is unsaid, a passphrase file for a key that may be
+  /// locked is refused: a wrong guess would put the data under a passphrase that the signing machine knows.
+  SigningOption(Session& session, const std::optional<std::string>& argument, std::shared_ptr<Passphrases> passphrases,
+                DataFor data);
 
   bool is_given() const { return source_.has_value(); }
-  bool is_locked() const { return source_ && source_->is_locked(); }
   bool is_key(const Fingerprint& fingerprint) const { return source_ && source_->fingerprint() == fingerprint; }
+  bool takes_passphrase_file() const { return data_ == DataFor::keys && may_be_locked_; }
 
   /// As SignerSource::signer. Null without the option.
   const Signer* signer();
 
  private:
   std::optional<SignerSource> source_;
-  bool takes_passphrase_file_;
+  DataFor data_;
+  bool may_be_locked_ = false;
 };
-
-/// For a locked signing key and --passphrase-file, where nothing else says whom the data is for. To guess could put the
-/// data under the key's passphrase, which the signing machine knows.
-Error unclear_passphrase_file();
 
 }  // namespace mdpc::internal::cli

@@ -94,7 +94,7 @@ complete -c mdpc -n '__mdpc_in pubkey passwd' -a '(__mdpc_paths "(?<!\.pub|\.mdp
 
 __mdpc_word top   keygen   'Make a key pair'
 __mdpc_word top   pubkey   'Print the public key of a secret key'
-__mdpc_word top   encrypt  'Encrypt to public keys or a passphrase'
+__mdpc_word top   encrypt  'Encrypt to public keys or a passphrase, and sign if asked'
 __mdpc_word top   decrypt  'Decrypt with a secret key or a passphrase'
 __mdpc_word top   edit     'Change an encrypted file in an editor'
 __mdpc_word top   verify   'Check that files decrypt'

@@ -48,6 +48,7 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   passphrase_needed,
   wrong_pin,
   pin_needed,
+  not_in_agent,
   no_answer,  ///< The program that was to ask for a secret has failed, or was cancelled.
 
   damaged = 400,

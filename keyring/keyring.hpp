@@ -38,9 +38,6 @@ class Keyring {
   /// now, and throws NeedsWholeKeyring if none fits. It is empty if there are no such keys.
   FindIdentities finder_for_thread();
 
-  /// Those of the usual sources, for a run that also needs a new one. Their file can be read only once.
-  Passphrases& passphrases() { return *passphrases_; }
-
  private:
   void offer(std::span<const std::uint16_t> suite_ids, const TryIdentity& fits);
 

@@ -28,6 +28,14 @@ class Passphrases {
   /// From now on, the passphrase that has unlocked a key is kept, and tried on the next before anyone is asked.
   void reuse_between_keys() { is_reused_ = true; }
 
+  bool has_file() const { return input_.has_file(); }
+
+  /// Wipes all passphrases that it has kept.
+  void forget() {
+    input_.forget();
+    kept_.reset();
+  }
+
  private:
   const Kernels& kernels_;
   SecretInput input_;

@@ -28,6 +28,8 @@ class SecretInput {
   /// Wipes what was read from the file. If it is needed again, so is the file.
   void forget() { first_line_.reset(); }
 
+  bool has_file() const { return path_.has_value(); }
+
  private:
   SecretLine read(const std::string& prompt, const Error& unattended);
   SecretBytes accept_new(SecretLine line, const Error& unattended);

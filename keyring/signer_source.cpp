@@ -32,7 +32,7 @@ const Signer* SignerSource::from_agent() {
 const Signer& SignerSource::signer() {
   if (!file_) {
     if (const Signer* const held = from_agent()) { return *held; }
-    throw Error{Reason::no_match, "the agent does not hold this key", fingerprint_text(fingerprint_)};
+    throw Error{Reason::not_in_agent, "the agent does not hold this key", fingerprint_text(fingerprint_)};
   }
   try {
     if (const Signer* const held = is_locked() && !has_agent_failed_ ? from_agent() : nullptr) { return *held; }

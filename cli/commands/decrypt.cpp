@@ -57,18 +57,25 @@ class Decrypter final : public Converter {
   }
 
   bool has_right_size(const Destination& to, const ListedFile& file, const FileStatus& /*status*/) override {
+    if (signers_.expects_any()) { check_signer(file); }
     const auto input = file.open();
     Ciphertext ciphertext{session_.kernels(), *input, manner_.raw};
-    // A raw message does not name its suite, so where its data starts is unknown.
-    if (ciphertext.is_raw()) { return !signers_.expects_any(); }
+    if (ciphertext.is_raw()) { return true; }  // It does not name its suite, so where its data starts is unknown.
     const Header header{ciphertext.bytes()};
-    if (signers_.expects_any() && !header.is_signed()) { return false; }
     const Layout::Size size = size_of_file(header, ciphertext.bytes());
     const std::uint64_t bytes = to.existing.value_or(FileStatus{}).size();
     return bytes >= size.least_data_bytes && bytes <= size.most_data_bytes;
   }
 
  private:
+  /// A file that is skipped as current must not pass for one by the right signer. An empty range checks span 0.
+  void check_signer(const ListedFile& file) {
+    const auto input = file.open();
+    NullSink nowhere;
+    decrypt({session_.kernels(), 1}, nowhere, *input, keyring_.finder(), manner_.raw, {0, 0},
+            signers_.for_file(input->name()));
+  }
+
   Convert with(FindIdentities finder) {
     return
         [this, finder = std::move(finder)](const Engine& engine, Sink& output, Source& input, const InputFile& file) {

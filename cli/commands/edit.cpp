@@ -32,12 +32,13 @@ class EditCommand final : public Command {
     syntax.flag("-p,--passphrase", options_.passphrase, "Encrypt to a new passphrase instead");
     declare_sign(syntax, options_.signing_key);
     declare_from(syntax, options_.signers);
+    syntax.needs("--from", "--sign");
     syntax.flag("-a,--armor", armored_, "Write text; a file that is text already stays so");
     syntax.command_flag("--exec", exec_, "Filter the text through the command after --", true);
     syntax.flag("-f,--force", options_.force, "Save an empty text, and go on if someone would be locked out");
     declare_unwrapping_board(syntax, options_.keys.board);
     syntax.operands(operands_).usage(
-        "edit [-i KEY]... [-r PUBKEY]... [-p] [--sign KEY] [-a] [-f] FILE\n"
+        "edit [-i KEY]... [-r PUBKEY]... [-p] [--sign KEY [--from SIGNER]...] [-a] [-f] FILE\n"
         "       mdpc edit [OPTION]... FILE --exec -- COMMAND [ARG]...",
         "It runs $VISUAL or $EDITOR on the plaintext, which stays in memory. A missing FILE is created.\n"
         "The recipients are those of -r, or of the nearest .mdpc-recipients. Without either, a file that\n"
@@ -52,20 +53,21 @@ class EditCommand final : public Command {
     const auto reviser = exec_ ? make_filter({operands_.begin() + 1, operands_.end()}) : make_editor(operands_.front());
     EditedFile file{engine.kernels, operands_.front()};
 
-    const NextRecipients recipients{session, options_, file};
-    auto passphrases = std::make_shared<Passphrases>(session.key_context(), options_.keys.passphrase_file);
-    NextSigner signing{session, options_, file, passphrases};
+    const auto passphrases = std::make_shared<Passphrases>(session.key_context(), options_.keys.passphrase_file);
+    const NextRecipients recipients{session, options_, file, passphrases};
+    NextSigner signing{session, options_, file, passphrases, recipients.data_for()};
     const auto begin_file = [&](const Recipients& readers) {
       return std::make_unique<BegunFile>(engine, readers.all(), signing.key().is_given());
     };
     SecretBytes text;
     const auto open = [&] {  // No key that decrypts, and no board's port, is held any longer than this.
-      Keyring keyring = open_keyring(session, options_.keys, BoardUse::whole_run, std::move(passphrases));
+      Keyring keyring = open_keyring(session, options_.keys, BoardUse::whole_run, passphrases);
       text = file.decrypt(engine, keyring.finder(), signing.expected());
-      return recipients.of_old_file(keyring);
+      return recipients.of_old_file();
     };
-    auto next = begin_file(file.is_new() ? recipients.of_new_file(signing.key().is_locked()) : open());
-    const Signer* signer = signing.key().signer();
+    auto next = begin_file(file.is_new() ? recipients.of_new_file() : open());
+    const Signer* const signer = signing.key().signer();
+    passphrases->forget();
     const std::filesystem::path place = file.destination().place();
     reviser->revise(text);
 
@@ -82,8 +84,8 @@ class EditCommand final : public Command {
     try {
       const Revision revision = compare(text, *reviser->result());
       if (revision == Revision::none && !file.is_new()) {
-        report_result(fmt::format("{}: the text is unchanged, so the file is too{}", file.name(),
-                                  reviser->remark_on_no_change()));
+        report_result(fmt::format("{}: the text is unchanged, so the file is too{}{}", file.name(),
+                                  signing.remark_on_no_change(), reviser->remark_on_no_change()));
         return 0;
       }
       if (revision != Revision::changed && !options_.force) {
@@ -93,7 +95,6 @@ class EditCommand final : public Command {
       may_be_outdated = true;
       if (const auto others = recipients.of_changed_list()) { next = begin_file(*others); }
       may_be_outdated = false;
-      signer = signing.key().signer();  // The agent may have forgotten the key meanwhile.
       file.save([&](Sink& output) { next->finish(output, *reviser->result(), armored, signer); });
       return 0;
     } catch (const std::bad_alloc&) { return keep_edits("out of memory"); } catch (const std::exception& error) {

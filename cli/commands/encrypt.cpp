@@ -40,9 +40,11 @@ class EncryptCommand final : public Command {
     check_usage();
     warn_of_stray_recipient();
     InputsToOutputs files{session, files_};
-    SigningOption signing = open_signing_key(session);
+    const auto passphrases = std::make_shared<Passphrases>(session.key_context(), to_.passphrase_file);
+    SigningOption signing{session, signing_key_, passphrases, data_for()};
+    if (signing.takes_passphrase_file()) { to_.passphrase_file.reset(); }
     check_passphrase_usage();
-    Encrypter encrypter{session, to_, signing, form_, files_};
+    Encrypter encrypter{session, to_, *passphrases, signing, form_, files_};
     encrypter.settle(files);
     return files.run(encrypter);
   }
@@ -56,17 +58,9 @@ class EncryptCommand final : public Command {
     if (!signing_key_) { check_passphrase_usage(); }
   }
 
-  /// Beside recipients, --passphrase-file can only be for a signing key that is locked.
-  SigningOption open_signing_key(Session& session) {
-    const bool may_take_file = signing_key_ && !to_.passphrase;
-    SigningOption signing{
-        session, signing_key_,
-        may_take_file ? std::make_shared<Passphrases>(session.key_context(), to_.passphrase_file) : nullptr};
-    if (may_take_file && signing.is_locked() && to_.passphrase_file) {
-      if (to_.keys.empty() && !to_.board.port) { throw unclear_passphrase_file(); }
-      to_.passphrase_file.reset();
-    }
-    return signing;
+  DataFor data_for() const {
+    if (to_.passphrase) { return DataFor::passphrase; }
+    return to_.keys.empty() && !to_.board.port ? DataFor::unsaid : DataFor::keys;
   }
 
   void check_passphrase_usage() const {
@@ -91,7 +85,8 @@ class EncryptCommand final : public Command {
   FileOptions files_{Direction::encrypt};
 };
 
-const CommandEntry encrypt_entry{"encrypt", 30, "Encrypt to public keys or a passphrase", make_command<EncryptCommand>};
+const CommandEntry encrypt_entry{"encrypt", 30, "Encrypt to public keys or a passphrase, and sign if asked",
+                                 make_command<EncryptCommand>};
 
 }  // namespace
 }  // namespace mdpc::internal::cli

@@ -116,7 +116,12 @@ class UnlockCommand final : public Command {
       report_warning("the agent may lock too little memory to keep its keys out of swap; raise `ulimit -l` to 8192");
     }
     for (const agent::Holding& holding : holdings) {
-      client.hold(holding, {agent::process_name, "unlock", "--serve=stdin"});
+      try {
+        client.hold(holding, {agent::process_name, "unlock", "--serve=stdin"});
+      } catch (const Error& error) {
+        const bool signs = holding.key.suite_id == signing_suite.id;
+        throw error.with_remark(signs ? "If an earlier mdpc started that agent, run `mdpc lock` first" : "");
+      }
       report_detail(fmt::format("{} holds {} for {}", client.name(),
                                 key_title(holding.key.id.fingerprint, holding.key.name), duration_text(time)));
     }

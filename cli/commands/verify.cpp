@@ -113,7 +113,7 @@ class VerifyCommand final : public Command {
   std::vector<std::string> files_;
 };
 
-const CommandEntry verify_entry{"verify", 50, "Check that files decrypt, without writing anything",
+const CommandEntry verify_entry{"verify", 50, "Check that files decrypt, and who has signed them",
                                 make_command<VerifyCommand>};
 
 }  // namespace

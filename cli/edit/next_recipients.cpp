@@ -3,7 +3,6 @@
 #include "cli/folder_lists.hpp"
 #include "cli/key_options.hpp"
 #include "cli/lock_out_guard.hpp"
-#include "cli/signing_options.hpp"
 #include "core/kem/catalogue.hpp"
 #include "keyring/board/board_keys.hpp"
 #include "keyring/default_key.hpp"
@@ -19,8 +18,9 @@ Recipients sole(std::unique_ptr<Recipient> recipient) {
 
 }  // namespace
 
-NextRecipients::NextRecipients(Session& session, const EditOptions& options, const EditedFile& file)
-    : session_{session}, options_{options}, file_{file} {
+NextRecipients::NextRecipients(Session& session, const EditOptions& options, const EditedFile& file,
+                               std::shared_ptr<Passphrases> passphrases)
+    : session_{session}, options_{options}, file_{file}, passphrases_{std::move(passphrases)} {
   if (options.passphrase) { return; }
   named_ =
       options.recipients.empty() ? read_list() : read_recipients(session, options.recipients, options.allow_insecure);
@@ -58,7 +58,7 @@ std::vector<PublicKey> NextRecipients::own_keys() const {
 
   RecipientList own{session_.prompter()};
   if (has_secret_keys) {
-    for (PublicKey& key : open_key_files(session_, keys, Purpose::encryption)->public_keys()) {
+    for (PublicKey& key : open_key_files(session_, keys, Purpose::encryption, passphrases_)->public_keys()) {
       own.add(std::move(key));
     }
   }
@@ -69,22 +69,26 @@ std::vector<PublicKey> NextRecipients::own_keys() const {
   return std::move(own).approved(options_.allow_insecure);
 }
 
-Recipients NextRecipients::of_new_file(bool is_signing_key_locked) const {
-  const KeyChoice& keys = options_.keys;
+DataFor NextRecipients::data_for() const {
+  if (options_.passphrase || file_.has_passphrase()) { return DataFor::passphrase; }
+  const bool names_keys = named_ || !options_.keys.key_files.empty() || options_.keys.board.port;
+  return file_.is_new() && !names_keys ? DataFor::unsaid : DataFor::keys;
+}
+
+Recipients NextRecipients::of_new_file() const {
   if (named_) { return local_recipients(session_.kernels(), named_->keys); }
-  if (options_.passphrase || (keys.passphrase_file && keys.key_files.empty() && !keys.board.port)) {
-    if (!options_.passphrase && is_signing_key_locked) { throw unclear_passphrase_file(); }
-    return sole(Passphrases{session_.key_context(), keys.passphrase_file}.choose());
+  if (options_.passphrase || (data_for() == DataFor::unsaid && passphrases_->has_file())) {
+    return sole(passphrases_->choose());
   }
   return local_recipients(session_.kernels(), own_keys());
 }
 
-Recipients NextRecipients::of_old_file(Keyring& keyring) const {
+Recipients NextRecipients::of_old_file() const {
   if (const std::size_t count = named_ ? named_->keys.size() : 1; count < file_.old_recipients()) {
     report_warning(fmt::format("{}: it has {} recipients, and will have {} once it is saved", file_.name(),
                                file_.old_recipients(), count));
   }
-  if (options_.passphrase) { return sole(keyring.passphrases().choose()); }
+  if (options_.passphrase) { return sole(passphrases_->choose()); }
 
   const OfferedIdentity& opener = file_.opener();
   if (named_) {

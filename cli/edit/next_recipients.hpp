@@ -3,6 +3,7 @@
 
 #include "cli/edit/edited_file.hpp"
 #include "cli/session.hpp"
+#include "cli/signing_options.hpp"
 #include "formats/keys/key_file.hpp"
 #include "keyring/keyring.hpp"
 #include "keyring/recipients.hpp"
@@ -22,13 +23,17 @@ struct EditOptions {
 class NextRecipients {
  public:
   /// Reads the keys of -r or of the folder's list. It refuses a file whose recipients cannot be known.
-  NextRecipients(Session& session, const EditOptions& options, const EditedFile& file);
+  NextRecipients(Session& session, const EditOptions& options, const EditedFile& file,
+                 std::shared_ptr<Passphrases> passphrases);
+
+  DataFor data_for() const;
 
   /// Without named keys, a new file is for whatever the same options would open it with.
-  Recipients of_new_file(bool is_signing_key_locked) const;
+  Recipients of_new_file() const;
 
-  /// For a file that this keyring has opened. It tells of any who are left out. The result does not need the keyring.
-  Recipients of_old_file(Keyring& keyring) const;
+  /// For a file that has been opened, while its keyring lives. It tells of any who are left out. The result does not
+  /// need the keyring.
+  Recipients of_old_file() const;
 
   /// For when the editor has finished: those of the folder's list, if that was used and has other keys by now.
   std::optional<Recipients> of_changed_list() const;
@@ -40,6 +45,7 @@ class NextRecipients {
   Session& session_;
   const EditOptions& options_;
   const EditedFile& file_;
+  std::shared_ptr<Passphrases> passphrases_;
   std::optional<KeyFile<PublicKey>> named_;
 };
 

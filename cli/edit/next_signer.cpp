@@ -3,10 +3,9 @@
 namespace mdpc::internal::cli {
 
 NextSigner::NextSigner(Session& session, const EditOptions& options, const EditedFile& file,
-                       std::shared_ptr<Passphrases> passphrases)
+                       std::shared_ptr<Passphrases> passphrases, DataFor data)
     : file_{file},
-      key_{session, options.signing_key,
-           options.passphrase || file.has_passphrase() ? nullptr : std::move(passphrases)},
+      key_{session, options.signing_key, std::move(passphrases), data},
       check_{session, options.signers, SignerCheck::Notice::each_file} {
   if (file.is_signed() && !key_.is_given()) {
     throw Error{Reason::usage, "it is signed, and an edit would drop the signature; name a signing key with --sign",
@@ -20,7 +19,8 @@ ExpectedSigners NextSigner::expected() {
   }
   ExpectedSigners signers = check_.for_file(file_.name());
   signers.hear = [this, tell = signers.hear](const Stamp& stamp) {
-    if (!key_.is_key(stamp.signer())) { tell(stamp); }
+    is_by_own_key_ = key_.is_key(stamp.signer());
+    if (!is_by_own_key_) { tell(stamp); }
   };
   return signers;
 }

@@ -48,7 +48,7 @@ std::string rescue(const BegunFile& file, const Signer* signer, const Reviser& e
   if (signer == nullptr) { return rescue_with(file, nullptr, edits, place, armored); }
   try {
     return rescue_with(file, signer, edits, place, armored);
-  } catch (const Error&) { return "They could not be signed. " + rescue_with(file, nullptr, edits, place, armored); }
+  } catch (const std::exception&) { return rescue_with(file, nullptr, edits, place, armored) + " (not signed)"; }
 }
 
 }  // namespace mdpc::internal::cli

@@ -26,6 +26,9 @@ class Converter {
   virtual Convert prepare(const Destination& to) = 0;
   virtual Convert prepare_for_thread(const Destination& to) = 0;
 
+  /// For --dry-run: throws what writing this output would throw before it reads any input.
+  virtual void rehearse(const Destination& /*to*/) {}
+
   /// Whether an existing output is as long as this input would make it. True if that cannot be told.
   virtual bool has_right_size(const Destination& to, const ListedFile& file, const FileStatus& status) = 0;
 };

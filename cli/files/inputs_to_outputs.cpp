@@ -142,6 +142,7 @@ std::unique_ptr<FileTask> InputsToOutputs::begin(ConversionRun& run, FileQueue& 
 
   if (!names_special_file(file.path)) { std::ignore = file.open(); }
   allowed_destination(session_.files_in_use(), *to, run.converter.content(), may_replace);
+  run.converter.rehearse(*to);
   listing_->add(fmt::format("{}: would {} to {}{}\n", input_name(file.path),
                             options_.decrypts() ? "decrypt" : "encrypt", to->name,
                             to->existing ? ", and replace it" : ""));

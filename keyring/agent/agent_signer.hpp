@@ -18,7 +18,13 @@ class AgentSigner final : public Signer {
 
   /// A wrong signature would make a file that never opens, so each is checked.
   Signature sign(const SpanDigest& digest) const override {
-    const Signature signature = client_.sign(id_, digest);
+    Signature signature{};
+    try {
+      signature = client_.sign(id_, digest);
+    } catch (const Error& error) {
+      throw error.with_remark(fmt::format("The signing key {} must stay unlocked until the file is complete",
+                                          fingerprint_text(id_.fingerprint)));
+    }
     if (!is_signature(kernels_, public_key_, digest, signature)) {
       throw Error{Reason::io, "it has made a wrong signature", client_.name()};
     }

@@ -74,10 +74,11 @@ def test_each_way_to_name_a_signer(signers):
     Path("both.pub").write_text(Path("other.pub").read_text() + text)
     Path("windows.pub").write_text(text.replace("\n", "\r\n"), encoding="utf-16")
     one_line = run("pubkey", "--one-line", "sign").stdout.decode()
-    for signer in ("sign.pub", "both.pub", "windows.pub", text, one_line, signers, signers + "=\r\n"):
+    for signer in ("sign.pub", "both.pub", "windows.pub", text, one_line, signers, f' {signers}= "Kim"\r\n'):
         result = run("decrypt", "-i", "key", "--from", "other.pub", "--from", signer, "file")
         assert (result.stdout, result.message) == (b"data", "")
-    for slip in (signers[:-1], signers.lower(), "SHA256:"):
+    for slip in (signers[:-1], signers.lower(), signers[7:], "SHA256:"):
+        assert "is no fingerprint" in run("encrypt", "--sign", slip, "-r", "key.pub", status=2).message
         assert "is no fingerprint" in run("decrypt", "-i", "key", "--from", slip, "file", status=2).message
     for nothing in ("", "missing"):
         assert not run("decrypt", "-i", "key", "--from", nothing, "file", status=1).stdout
@@ -129,6 +130,7 @@ def test_without_from_one_line_says_who_signed(signers):
         (line,) = run(*command, "-i", "key", "file").message.splitlines()
         assert signers in line and "not checked" in line
     assert not run("decrypt", "-q", "-i", "key", "file").message
+    assert "encrypt --sign" in run("sign", status=2).message and "--from" in run("verify", "--signer", status=2).message
     assert "Without --from it does not check who" in run("verify", "--help").stdout.decode()
 
 
@@ -145,6 +147,9 @@ def test_verify_gives_the_stamp(signers):
         (signers, False),
         (None, False),
     ]
+
+    (refused,) = verdicts("--from", "other.pub", "a", status=6)
+    assert (refused["signer"], refused["signer_checked"]) == (signers, False)
 
     told = run("verify", "-v", *CHECK, "a").message
     assert f'{signers} "The signer"' in told and a["file_id"] in told
@@ -198,10 +203,7 @@ def test_ranges_and_salvage():
         wanted = LONG[offset : offset + length]
         assert run("decrypt", *CHECK, "--range", f"{offset}:{length}", "file").stdout == wanted
         assert shell(f"cat file | mdpc decrypt {' '.join(CHECK)} --range {offset}:{length}").stdout == wanted
-    assert (
-        f"the {PART} bytes of data before its span"
-        in run("decrypt", *CHECK, "--range", "1M:1", "file", status=4).message
-    )
+    assert f"data from byte {PART} on" in run("decrypt", *CHECK, "--range", "1M:1", "file", status=4).message
 
     result = run("decrypt", *CHECK, "--salvage", "file", status=4)
     assert result.stdout == LONG[:PART] + bytes(PART) + LONG[2 * PART :]
@@ -241,7 +243,8 @@ def test_trees_on_threads(signers):
     run("encrypt", "--sign", "sign", *mirror)
     before = snapshot()
     run("encrypt", "--sign", "sign", *mirror)
-    assert "would not be" in run("encrypt", *mirror, status=1).message and snapshot() == before
+    for rehearsal in ((), ("--dry-run",)):
+        assert "would not be" in run("encrypt", *mirror, *rehearsal, status=1).message and snapshot() == before
 
     assert len({row["file_id"] for row in verdicts("--from", signers, "-j", "2", "mirror")}) == 40
     (line,) = run("verify", "-i", "key", "mirror").message.splitlines()
@@ -254,6 +257,8 @@ def test_trees_on_threads(signers):
     assert {path.name: path.read_bytes() for path in Path("back").iterdir()} == {
         path.name: path.read_bytes() for path in Path("tree").iterdir() if path.name != "7"
     }
+    run("decrypt", "-i", "key", *restore[5:])
+    assert "40 of 40 files failed" in run("decrypt", "-i", "key", "--from", "other.pub", *restore[5:], status=6).message
 
 
 def test_a_board_as_the_recipient():
@@ -279,6 +284,8 @@ def test_edit_never_drops_a_signature(signers):
 
     run("encrypt", "-r", "key.pub", "-fo", "file", input=b"text")
     run(*edit, "--sign", "sign", "--from", "sign.pub", *shout, status=6)
+    assert "not signed with your key" in run(*edit, "--sign", "sign", "--exec", "--", "cat").message
+    run(*edit, "--from", "sign.pub", *shout, status=2)
     assert "not signed yet" in run(*edit, "--sign", "sign", *shout).message
     run("edit", "-i", "key", "--sign", "sign", "new", "--exec", "--", "echo")
     run("verify", *CHECK, "file", "new")
@@ -350,6 +357,7 @@ def test_a_locked_signing_key(locked_signer):
 
 
 def test_the_agent_signs_here_and_where_it_is_forwarded(locked_signer, signers, data, monkeypatch):
+    assert "could be for" in run("encrypt", "--sign", signers, "--passphrase-file", "phrase", status=2).message
     assert "does not hold" in run("encrypt", "--sign", signers, "-r", "key.pub", status=3).message
     run("unlock", "-i", "sign", "--passphrase-file", "phrase")
     assert [(row["suite"], row["fingerprint"]) for row in agents.held()] == [("mldsa65-ed25519", signers)]
@@ -383,10 +391,20 @@ def test_edits_survive_an_agent_that_forgets_the_key(locked_signer, monkeypatch)
     monkeypatch.setenv("EDITOR", script("editor", 'echo work > "$1"; mdpc lock'))
     edit = ("edit", "-i", "key", "--sign", "sign", "file")
     run("unlock", "-i", "sign", "--passphrase-file", "phrase")
-    assert "could not be signed" in run(*edit, status=1).message
+    assert "(not signed)" in run(*edit, status=1).message
     (rescued,) = Path().glob("unsaved-*")
     assert run("decrypt", "-i", "key", rescued).stdout == b"work\n"
 
-    run("unlock", "-i", "sign", "--passphrase-file", "phrase")
-    run(*edit, "--passphrase-file", "phrase")
-    assert run("decrypt", *CHECK, "file").stdout == b"work\n"
+
+@pytest.mark.parametrize("source", ["- < phrase", "<(cat phrase)"])
+def test_a_passphrase_file_is_read_only_once(source, locked_signer, locked):
+    shutil.copyfile(KEYS / "locked.key", "lockedkey")
+    given = f"--passphrase-file {source}"
+    shell(f"""
+        mdpc edit {given} a --exec -- echo text
+        mdpc edit {given} --sign other -p b --exec -- echo text
+        mdpc encrypt {given} --sign other -o c key.pub
+        mdpc verify --passphrase-file phrase a b c
+        mdpc edit {given} -i lockedkey --sign sign d --exec -- echo text
+        mdpc edit {given} -i lockedkey --sign sign d --exec -- rev
+        mdpc verify {" ".join(CHECK)} d""")

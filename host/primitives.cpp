@@ -8,6 +8,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <new>
 #include <stdexcept>
 #include <string>
 
@@ -24,6 +25,18 @@ using Owned = std::unique_ptr<T, void (*)(T*)>;
 void require(bool succeeded, const char* what) {
   if (!succeeded) { throw std::runtime_error{std::string{"OpenSSL cannot compute "} + what}; }
 }
+
+/// While one lives, OpenSSL hears of this thread's failed allocations, and the process goes on. That is safe in a hash
+/// whose algorithm has been fetched. An edit is signed when its text exists nowhere else, and must survive that.
+class FailuresSurvived {
+ public:
+  FailuresSurvived() { is_in_force = true; }
+  FailuresSurvived(const FailuresSurvived&) = delete;
+  FailuresSurvived& operator=(const FailuresSurvived&) = delete;
+  ~FailuresSurvived() { is_in_force = false; }
+
+  static inline thread_local bool is_in_force = false;
+};
 
 /// Looking an algorithm up costs more than hashing a key, so it is done once.
 const EVP_MD* algorithm(Hash function) {
@@ -72,8 +85,10 @@ void mac(const char* name, const char* base_kind, std::string base, ByteView key
 }
 
 void hash_of_parts(Hash function, Bytes digest, std::span<const ByteView> message) {
+  const EVP_MD* const fetched = algorithm(function);
+  const FailuresSurvived survived;
   const Owned<EVP_MD_CTX> state{EVP_MD_CTX_new(), EVP_MD_CTX_free};
-  require(state && EVP_DigestInit_ex2(state.get(), algorithm(function), nullptr) == 1, "a hash");
+  if (!state || EVP_DigestInit_ex2(state.get(), fetched, nullptr) != 1) { throw std::bad_alloc{}; }
   for (const ByteView part : message) {
     require(EVP_DigestUpdate(state.get(), part.data(), part.size()) == 1, "a hash");
   }
@@ -122,7 +137,7 @@ void start_openssl_leanly(void (*out_of_memory)()) {
   static const auto give_up = out_of_memory;
   static constexpr auto resize = [](void* old, std::size_t bytes, const char* /*file*/, int /*line*/) {
     void* const memory = std::realloc(old, bytes);
-    if (memory == nullptr && bytes != 0) { give_up(); }
+    if (memory == nullptr && bytes != 0 && !FailuresSurvived::is_in_force) { give_up(); }
     return memory;
   };
   CRYPTO_set_mem_functions(

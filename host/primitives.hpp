@@ -12,8 +12,8 @@ namespace mdpc::internal::platform {
 /// For a program that uses OpenSSL through these functions alone, before it calls any: leaves out OpenSSL's tables of
 /// legacy names and error texts, which take longer to build than a small file takes to encrypt. A static program also
 /// ignores the system's OpenSSL configuration, since it cannot load the modules named there.
-/// OpenSSL 3.0 crashes after some failed allocations, so every such failure goes to `out_of_memory`, which must not
-/// return.
+/// OpenSSL 3.0 crashes after some failed allocations, so such a failure goes to `out_of_memory`, which must not
+/// return. Only a hash throws std::bad_alloc instead.
 void start_openssl_leanly(void (*out_of_memory)());
 
 /// Prepares libsodium. Cheap after the first call.

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "core/kem/catalogue.hpp"
 #include "formats/message/local_key.hpp"
 #include "formats/signature/span_salvage.hpp"
 #include "formats/signature/span_stream.hpp"

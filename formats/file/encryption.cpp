@@ -5,6 +5,7 @@
 #include "formats/armor/writer.hpp"
 #include "formats/file/ciphertext.hpp"
 #include "formats/file/header_salvage.hpp"
+#include "formats/file/payload.hpp"
 #include "formats/message/identity_search.hpp"
 #include "formats/message/message.hpp"
 #include "formats/signature/span_salvage.hpp"
@@ -18,9 +19,9 @@ std::vector<Extension> extensions_of(bool is_signed) {
   return is_signed ? std::vector{signed_extension()} : std::vector<Extension>{};
 }
 
-std::span<Recipient* const> within_limit(std::span<Recipient* const> recipients, bool is_signed) {
-  check_recipient_count(recipients.size(), extensions_of(is_signed));
-  return recipients;
+void seal_data(const Engine& engine, Sink& output, Source& data, MessageKey& key, const Signer* signer) {
+  if (signer != nullptr) { return seal_spans(key, *signer, data, output, engine.threads); }
+  seal_stream(key, Context::payload, data, output, engine.threads);
 }
 
 void encrypt_raw(const Engine& engine, Sink& output, Source& data, std::span<Recipient* const> recipients) {
@@ -135,19 +136,30 @@ void in_form(const Kernels& kernels, Sink& output, Form form, const std::functio
 
 void encrypt(const Engine& engine, Sink& output, Source& data, std::span<Recipient* const> recipients, Form form,
              const Signer* signer) {
-  if (!form.raw) { return BegunFile{engine, recipients, signer != nullptr}.finish(output, data, form.armored, signer); }
-  if (signer != nullptr) { throw Error{Reason::usage, "a raw message cannot be signed"}; }
-  in_form(engine.kernels, output, form, [&](Sink& binary) { encrypt_raw(engine, binary, data, recipients); });
+  if (form.raw && signer != nullptr) { throw Error{Reason::usage, "a raw message cannot be signed"}; }
+  in_form(engine.kernels, output, form, [&](Sink& binary) {
+    if (form.raw) { return encrypt_raw(engine, binary, data, recipients); }
+    const auto key = start_file(engine.kernels, binary, recipients, extensions_of(signer != nullptr));
+    seal_data(engine, binary, data, *key, signer);
+  });
 }
 
-BegunFile::BegunFile(const Engine& engine, std::span<Recipient* const> recipients, bool will_be_signed)
-    : engine_{engine}, key_{within_limit(recipients, will_be_signed)} {}
+BegunFile::BegunFile(const Engine& engine, std::span<Recipient* const> recipients, bool may_be_signed)
+    : engine_{engine} {
+  const FileKey file_key{recipients};
+  const auto begin = [&](Start& start, bool is_signed) {
+    MemorySink sink{start.bytes};
+    start.key = file_key.start_file(engine.kernels, sink, extensions_of(is_signed));
+  };
+  begin(unsigned_, false);
+  if (may_be_signed) { begin(signed_.emplace(), true); }
+}
 
 void BegunFile::finish(Sink& output, Source& data, bool armored, const Signer* signer) const {
+  const Start& start = signer != nullptr ? signed_.value() : unsigned_;
   in_form(engine_.kernels, output, {.armored = armored}, [&](Sink& binary) {
-    const auto key = key_.start_file(engine_.kernels, binary, extensions_of(signer != nullptr));
-    if (signer != nullptr) { return seal_spans(*key, *signer, data, binary, engine_.threads); }
-    seal_stream(*key, Context::payload, data, binary, engine_.threads);
+    binary.write(start.bytes);
+    seal_data(engine_, binary, data, *start.key, signer);
   });
 }
 

@@ -1,7 +1,6 @@
 // Encrypting and decrypting whole streams. Every failure is an Error, or whatever a source or sink throws.
 #pragma once
 
-#include "formats/file/payload.hpp"
 #include "formats/message/recipient_and_identity.hpp"
 #include "formats/message/salvage.hpp"
 #include "formats/signature/expected_signers.hpp"
@@ -26,17 +25,23 @@ void in_form(const Kernels& kernels, Sink& output, Form form, const std::functio
 void encrypt(const Engine& engine, Sink& output, Source& data, std::span<Recipient* const> recipients, Form form,
              const Signer* signer = nullptr);
 
-/// The stanzas and the key of a file whose data is yet to come. All that can fail for a recipient is then over.
+/// The header and the key of a file whose data is yet to come. All that can fail for a recipient is then over.
 class BegunFile {
  public:
-  BegunFile(const Engine& engine, std::span<Recipient* const> recipients, bool will_be_signed = false);
+  BegunFile(const Engine& engine, std::span<Recipient* const> recipients, bool may_be_signed = false);
 
-  /// After a failure it may be called again, also without the signer.
+  /// After a failure it may be called again, for the same data, and also without the signer.
   void finish(Sink& output, Source& data, bool armored, const Signer* signer = nullptr) const;
 
  private:
+  struct Start {
+    PublicBytes bytes;
+    std::unique_ptr<MessageKey> key;
+  };
+
   Engine engine_;
-  FileKey key_;
+  Start unsigned_;
+  std::optional<Start> signed_;
 };
 
 /// open_spans or open_stream, whichever these segments need.

@@ -25,6 +25,7 @@ FileKey::FileKey(std::span<Recipient* const> recipients) : key_(file_key_bytes) 
 
 std::unique_ptr<MessageKey> FileKey::start_file(const Kernels& kernels, Sink& output,
                                                 std::span<const Extension> extensions) const {
+  check_recipient_count(stanzas_.size(), extensions);
   Nonce nonce{};
   platform::random_bytes(nonce);
   PublicBytes start = encode_header(stanzas_, key_, extensions);

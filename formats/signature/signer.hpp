@@ -15,7 +15,7 @@ class Signer {
   virtual ~Signer() = default;
 
   virtual const PublicSigningKey& public_key() const = 0;
-  virtual Signature sign(const SpanDigest& digest) const = 0;
+  virtual SpanSignature sign(const SpanDigest& digest) const = 0;
 };
 
 class LocalSigner final : public Signer {
@@ -27,7 +27,7 @@ class LocalSigner final : public Signer {
 
   const PublicSigningKey& public_key() const override { return key_.front().public_key(); }
 
-  Signature sign(const SpanDigest& digest) const override {
+  SpanSignature sign(const SpanDigest& digest) const override {
     SecretBytes scratch(SigningKey::scratch());
     return key_.front().sign({kernels_, scratch}, digest);
   }

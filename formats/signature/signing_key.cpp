@@ -38,18 +38,18 @@ void SigningKey::expand(Workspace work, ByteView seed) {
   declassify_bytes(public_key_, "this is the public key");
 }
 
-Signature SigningKey::sign(Workspace work, const SpanDigest& digest) const {
+SpanSignature SigningKey::sign(Workspace work, const SpanDigest& digest) const {
   const DeadStackWiper wiper;
   Secret<mldsa::rnd_bytes> rnd;
   platform::random_secret(rnd.expose());
   const SpanMessage message{digest};
-  Signature signature{};
+  SpanSignature signature{};
   mldsa::sign(work, Bytes{signature}.first(mldsa::signature_bytes), mldsa_, message.bytes(), rnd.expose());
   ed25519::sign(Bytes{signature}.last(ed25519::signature_bytes), ed25519_, message.bytes());
   return signature;
 }
 
-bool is_signature(const Kernels& kernels, PublicSigningKey key, SpanDigest digest, Signature signature) {
+bool is_signature(const Kernels& kernels, PublicSigningKey key, SpanDigest digest, SpanSignature signature) {
   declassify_bytes(key, "a reader tells who signed");
   declassify_bytes(signature, "a signature shows only what its key and its digest do");
   declassify_bytes(digest, "Ed25519 needs this; it confirms no guess at the data for anyone who lacks the file id");

@@ -10,7 +10,7 @@ namespace mdpc::internal {
 inline constexpr std::size_t public_signing_key_bytes = mldsa::public_key_bytes + platform::ed25519::public_key_bytes;
 
 using PublicSigningKey = std::array<std::uint8_t, public_signing_key_bytes>;
-using Signature = std::array<std::uint8_t, mldsa::signature_bytes + platform::ed25519::signature_bytes>;
+using SpanSignature = std::array<std::uint8_t, mldsa::signature_bytes + platform::ed25519::signature_bytes>;
 
 /// The SHA-512 of a span. A signing key signs nothing else.
 using SpanDigest = std::array<std::uint8_t, 64>;
@@ -26,7 +26,7 @@ class SigningKey {
   const PublicSigningKey& public_key() const { return public_key_; }
 
   /// Hedged: it draws fresh randomness.
-  Signature sign(Workspace work, const SpanDigest& digest) const;
+  SpanSignature sign(Workspace work, const SpanDigest& digest) const;
 
  private:
   mldsa::SecretKey mldsa_;
@@ -35,6 +35,7 @@ class SigningKey {
 };
 
 /// Any bytes may be given as the key and the signature. All three arguments steer it: see docs/security.md.
-[[nodiscard]] bool is_signature(const Kernels& kernels, PublicSigningKey key, SpanDigest digest, Signature signature);
+[[nodiscard]] bool is_signature(const Kernels& kernels, PublicSigningKey key, SpanDigest digest,
+                                SpanSignature signature);
 
 }  // namespace mdpc::internal

@@ -8,7 +8,7 @@
 
 namespace mdpc::internal {
 
-static_assert(Spans::trailer_bytes == sizeof(Stamp) + sizeof(Signature));
+static_assert(Spans::trailer_bytes == sizeof(Stamp) + sizeof(SpanSignature));
 
 Stamp Stamp::fresh(const Signer& signer) {
   Stamp stamp{signer.public_key(), {}, big_endian<8>(internal::seconds_since_1970())};
@@ -78,7 +78,7 @@ SpanDigest Span::digest(const Stamp& stamp) const {
 
 bool Span::is_signed(const Kernels& kernels) const {
   const Stamp own = stamp();
-  Signature signature{};
+  SpanSignature signature{};
   copy_from(part_bytes() + sizeof(Stamp), {signature});
   return is_signature(kernels, own.public_key, digest(own), signature);
 }
@@ -86,7 +86,7 @@ bool Span::is_signed(const Kernels& kernels) const {
 void Span::sign(const Signer& signer, const Stamp& stamp, std::uint64_t index, std::span<const Bytes> pieces) {
   const std::vector<ByteView> views{pieces.begin(), pieces.end()};
   const Span span{index, views};
-  const Signature signature = signer.sign(span.digest(stamp));
+  const SpanSignature signature = signer.sign(span.digest(stamp));
 
   std::vector<Bytes> rest{pieces.begin(), pieces.end()};
   std::span<Bytes> room{rest};

@@ -12,13 +12,14 @@ class AgentSigner final : public Signer {
     const PublicKey found = client_.public_key(key);
     if (purpose_of(*found.suite) != Purpose::signing) { throw wrong_purpose(*found.suite); }
     std::ranges::copy(found.bytes, public_key_.begin());
+    sign({});  // Whatever ails the agent, or needs setting up to check it, then shows before any work is at stake.
   }
 
   const PublicSigningKey& public_key() const override { return public_key_; }
 
   /// A wrong signature would make a file that never opens, so each is checked.
-  Signature sign(const SpanDigest& digest) const override {
-    Signature signature{};
+  SpanSignature sign(const SpanDigest& digest) const override {
+    SpanSignature signature{};
     try {
       signature = client_.sign(id_, digest);
     } catch (const Error& error) {

@@ -128,10 +128,10 @@ void Client::open(const KeyId& id, ByteView encapsulation, const SegmentRun& run
   }
 }
 
-Signature Client::sign(const KeyId& id, const SpanDigest& digest) const {
+SpanSignature Client::sign(const KeyId& id, const SpanDigest& digest) const {
   return concerning(name(), [&] {
     const SecretBytes reply = ask_about(id, {Kind::sign, SignRequest{id, digest}.encode()});
-    Signature signature{};
+    SpanSignature signature{};
     if (reply.size() != signature.size()) { throw malformed(); }
     std::ranges::copy(reply, signature.begin());
     return signature;

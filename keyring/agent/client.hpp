@@ -36,7 +36,7 @@ class Client {
   void open(const KeyId& id, ByteView encapsulation, const SegmentRun& run, std::span<Opened> results) const;
 
   /// The result has the right length, and is otherwise unchecked.
-  Signature sign(const KeyId& id, const SpanDigest& digest) const;
+  SpanSignature sign(const KeyId& id, const SpanDigest& digest) const;
 
  private:
   std::optional<Message> exchange(const Message& request, bool waits_for_board) const;

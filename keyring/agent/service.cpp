@@ -178,7 +178,7 @@ SecretBytes Service::sign(const SignRequest& request) {
     SigningKey& key = workspace.take<SigningKey>(1).front();
     const std::unique_ptr<SigningKey, void (*)(SigningKey*)> wiper{&key, [](SigningKey* used) { wipe_object(*used); }};
     key.expand(workspace, secret.seed);
-    const Signature signature = key.sign(workspace, request.digest);
+    const SpanSignature signature = key.sign(workspace, request.digest);
     return SecretBytes{signature.begin(), signature.end()};
   });
 }

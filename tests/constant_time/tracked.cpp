@@ -227,7 +227,7 @@ void run_signed_file(const Kernels& kernels) {
   service.answer({agent::Kind::hold, agent::Holding::of_seed(signing, 60).encode()}, true);
   const agent::SignRequest request{{false, signing.fingerprint}};
   const SecretBytes signature = service.answer({agent::Kind::sign, request.encode()}, true).payload;
-  require(signature.size() == sizeof(Signature), "the agent signed nothing");
+  require(signature.size() == sizeof(SpanSignature), "the agent signed nothing");
   require_tracked(ByteView{signature}.last(32).first(16));  // Of Ed25519's S, which nothing declassifies.
 }
 

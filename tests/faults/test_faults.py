@@ -21,6 +21,11 @@ def numbered(steps, calls):
     return [(number, call) for number, call in enumerate(steps, 1) if call in calls]
 
 
+def counted(steps, calls):
+    """The same, with numbers that count only the calls of each name."""
+    return [(number, call) for call in calls for number in range(1, steps.count(call) + 1)]
+
+
 def some(cases, count):
     return random.Random(0).sample(cases, min(count, len(cases)))
 
@@ -30,20 +35,21 @@ def some(cases, count):
 def test_each_system_call(name, file_system):
     steps = trial(COMMANDS[name], file_system)
     assert steps.index("fsync") < min(steps.index(call) for call in ("rename", "link") if call in steps)
-    cases = [(number, kind) for number, call in numbered(steps, KINDS) for kind in KINDS[call]]
+    cases = [(number, kind, call) for number, call in counted(steps, KINDS) for kind in KINDS[call]]
     assert len(cases) > 30
     count = 1 if name in SLOW else len(cases) // (1 if file_system == "ext4" else 4)
-    for number, kind in cases if LONG else some(cases, count):
-        trial(COMMANDS[name], file_system, number, kind)
+    for case in cases if LONG else some(cases, count):
+        trial(COMMANDS[name], file_system, *case)
 
 
 @pytest.mark.parametrize("name", [name for name in COMMANDS if LONG or name not in SLOW])
 def test_each_allocation(name):
     steps = trial(COMMANDS[name], "fuse")  # There a crash would leave a file behind.
-    cases = numbered(steps, ["allocate"])
+    cases = counted(steps, ["allocate"])
     assert len(cases) > 1000
-    for number, _ in numbered(steps, ["map", "thread"]) + (cases if LONG else some(cases, 50) + cases[-20:]):
-        trial(COMMANDS[name], "fuse", number, "fail")
+    last = 150 if name in ("edit", "edit --sign") else 20  # By then the editor's work is at stake.
+    for number, call in counted(steps, ["map", "thread"]) + (cases if LONG else some(cases, 50) + cases[-last:]):
+        trial(COMMANDS[name], "fuse", number, "fail", call)
 
 
 @pytest.mark.parametrize(

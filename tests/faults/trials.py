@@ -158,14 +158,15 @@ def lay_out(files):
     return directory
 
 
-def edit_in(directory, command, *fault):
+def edit_in(directory, command, *fault, **variables):
     """Runs a command that may start an editor, and asserts that neither plaintext nor an editor's work is left over."""
     typed = directory.with_name("typed")
     typed.unlink(missing_ok=True)
     memory = Path(f"/dev/shm/mdpc-trial-{os.getpid()}")  # A random name would vary the number of steps.
     memory.mkdir()
     try:
-        writer = Writer(command.arguments, directory, *fault, EDITOR=command.editor, XDG_RUNTIME_DIR=memory).finish()
+        variables |= {"EDITOR": command.editor, "XDG_RUNTIME_DIR": memory}
+        writer = Writer(command.arguments, directory, *fault, **variables).finish()
         assert writer.status == -9 or not os.listdir(memory), f"plaintext was left after {fault}: {writer.message}"
     finally:
         shutil.rmtree(memory)
@@ -177,15 +178,18 @@ def edit_in(directory, command, *fault):
     return writer, set()
 
 
-def trial(command, file_system, step=0, kind=""):
-    """Runs the command with one fault, asserts the rules of docs/safety.md, and returns the steps that it took."""
+def trial(command, file_system, step=0, kind="", among=""):
+    """Runs the command with one fault, asserts the rules of docs/safety.md, and returns the steps that it took.
+
+    With `among`, only the calls of that name are counted."""
     directory = lay_out(command.before)
-    writer, rescued = edit_in(directory, command, file_system, step, kind)
+    writer, rescued = edit_in(directory, command, file_system, step, kind, FAULT_CALL=among)
     steps, status = writer.steps(), writer.status
     call = next((name[1:] for name in steps if name.startswith("!")), None)
     story = f"{kind} at step {step}, {call}, gave status {status}: {writer.message}"
-    # With two threads, the number of steps varies a little from run to run.
-    assert call or not step or "-j 2" in command.arguments, f"the fault never came; {story}"
+    # With two threads, the number of steps varies a little from run to run. So do a signature's allocations.
+    varies = "-j 2" in command.arguments or (among == "allocate" and "--sign" in command.arguments)
+    assert call or not step or varies, f"the fault never came; {story}"
 
     after = {path.name: path.read_bytes() for path in directory.iterdir()}
     changed = {name for name in command.before.keys() | after.keys() if command.before.get(name) != after.get(name)}

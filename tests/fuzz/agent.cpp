@@ -121,7 +121,7 @@ class AgentTrial {
   }
 
   static void check_signature(const agent::SignRequest& request, const agent::Message& reply) {
-    Signature signature{};
+    SpanSignature signature{};
     require(reply.payload.size() == signature.size(), "a signature has the wrong length");
     std::ranges::copy(reply.payload, signature.begin());
     require(request.id.fingerprint == example().signing_key.fingerprint &&

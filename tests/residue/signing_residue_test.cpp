@@ -32,8 +32,8 @@ class Witness final : public Signer {
  public:
   explicit Witness(const Signer& signer) : signer_{signer} {}
   const PublicSigningKey& public_key() const override { return signer_.public_key(); }
-  Signature sign(const SpanDigest& digest) const override {
-    const Signature signature = signer_.sign(digest);
+  SpanSignature sign(const SpanDigest& digest) const override {
+    const SpanSignature signature = signer_.sign(digest);
     const std::scoped_lock lock{mutex_};
     append(signatures_, signature);
     return signature;
@@ -47,7 +47,7 @@ class Witness final : public Signer {
 };
 
 void want_signatures(Wanted& wanted, const SecretKey& key, ByteView signatures) {
-  for (Signature signature{}; take_front(signature, signatures) != 0;) { wanted.add_signature(key, signature); }
+  for (SpanSignature signature{}; take_front(signature, signatures) != 0;) { wanted.add_signature(key, signature); }
 }
 
 TEST_CASE("signing and checking leave no secret behind, on any thread") {
@@ -96,7 +96,7 @@ TEST_CASE("signing and checking leave no secret behind, on any thread") {
         return result;
       })};
 
-  const ByteView file = made[0].subspan(spans * sizeof(Signature));
+  const ByteView file = made[0].subspan(spans * sizeof(SpanSignature));
   PublicBytes damaged = result_from(file);
   damaged[2 * Spans::full_bytes] ^= 1;
   const auto outcome_for = [&](ByteView ciphertext, bool salvages) {
@@ -117,8 +117,8 @@ TEST_CASE("signing and checking leave no secret behind, on any thread") {
   wanted.add_signing_key(read_key(signing));
   wanted.add("plaintext", secret_data(32));
   for (const ByteView result : made) {
-    want_signatures(wanted, read_key(signing), result.first(spans * sizeof(Signature)));
-    wanted.add_ciphertext(result.subspan(spans * sizeof(Signature)));
+    want_signatures(wanted, read_key(signing), result.first(spans * sizeof(SpanSignature)));
+    wanted.add_ciphertext(result.subspan(spans * sizeof(SpanSignature)));
   }
   for (const auto& entry : after) {
     const std::set<std::string> found = wanted.found_in(entry.second.memory);

@@ -21,7 +21,7 @@ class Wanted {
   void add_signing_key(const SecretKey& key);
 
   /// The mask y of one of that key's signatures, and c·s1. With the signature, either gives s1 away.
-  void add_signature(const SecretKey& key, const Signature& signature);
+  void add_signature(const SecretKey& key, const SpanSignature& signature);
 
   /// Any eleven bytes in a row of this count as a find, and so do eight that are aligned.
   void add(const std::string& name, ByteView secret);

@@ -61,7 +61,7 @@ void Wanted::add_signing_key(const SecretKey& key) {
   add_vector("t0", secrets.expanded->t0_hat);
 }
 
-void Wanted::add_signature(const SecretKey& key, const Signature& signature) {
+void Wanted::add_signature(const SecretKey& key, const SpanSignature& signature) {
   const SigningSecrets secrets{key};
   const auto sigma = std::make_unique<mldsa::Signature>();
   if (!mldsa::sig_decode(*sigma, ByteView{signature}.first(mldsa::signature_bytes))) {

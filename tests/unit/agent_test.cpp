@@ -59,7 +59,7 @@ TEST_CASE("only a signing key signs, and it opens nothing", "[agent]") {
 
   const SpanDigest digest{1, 2, 3};
   const SecretBytes reply = bench.service.answer({Kind::sign, agent::SignRequest{id, digest}.encode()}, true).payload;
-  Signature signature{};
+  SpanSignature signature{};
   REQUIRE(reply.size() == signature.size());
   std::ranges::copy(reply, signature.begin());
   CHECK(is_signature(fastest(), signing.signer(fastest())->public_key(), digest, signature));

@@ -41,7 +41,7 @@ std::vector<std::pair<const char*, Tampering>> tamperings() {
        }},
       {"the data", flip(trailer_bytes + 1)},
       {"the key", flip(trailer_bytes)},
-      {"ML-DSA's signature", flip(sizeof(Signature))},
+      {"ML-DSA's signature", flip(sizeof(SpanSignature))},
       {"Ed25519's signature", flip(64)},
   };
 }

@@ -60,7 +60,7 @@ class ForgedSpans {
   PublicBytes& add(const SpanPlan& plan) {
     static std::map<SpanPlan, PublicBytes> full_spans;  // They are slow to make.
     if (plan.data_bytes == part_bytes && !full_spans.contains(plan)) { full_spans[plan] = plan.span(); }
-    PublicBytes genuine = plan.data_bytes == part_bytes ? full_spans[plan] : plan.span();
+    const PublicBytes genuine = plan.data_bytes == part_bytes ? full_spans[plan] : plan.span();
     return spans_.emplace_back(Entry{plan, genuine, genuine, std::nullopt}).bytes;
   }
 

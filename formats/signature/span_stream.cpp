@@ -18,6 +18,7 @@ void append_trailer(const Signer& signer, const Stamp& stamp, Batch& batch) {
     batch.last_bytes = tail % full_piece_bytes;
   }
   std::vector<Bytes> pieces;
+  pieces.reserve(Spans::segments);
   for (std::size_t i = 0; i < batch.whole_units; ++i) { pieces.push_back(batch.slots(i, 1).first(full_piece_bytes)); }
   if (batch.is_last) { pieces.push_back(batch.slots(batch.whole_units, 1).first(batch.last_bytes)); }
   Span::sign(signer, stamp, span_index(batch), pieces);

@@ -19,6 +19,20 @@ constexpr std::array<std::uint8_t, rnd_bytes> deterministic{};
 
 Zq mod_q(std::int64_t x) { return static_cast<Zq>((x % q + q) % q); }
 
+/// The chance that so many candidates give fewer values than are wanted. `acceptance` hears how many there are so far.
+double chance_of_running_out(std::size_t candidates, std::size_t wanted,
+                             const std::function<double(std::size_t)>& acceptance) {
+  std::vector<double> chance_of_having(wanted);
+  chance_of_having[0] = 1;
+  for (std::size_t drawn = 0; drawn < candidates; ++drawn) {
+    for (std::size_t count = wanted; count-- > 0;) {
+      chance_of_having[count] *= 1 - acceptance(count);
+      if (count > 0) { chance_of_having[count] += chance_of_having[count - 1] * acceptance(count - 1); }
+    }
+  }
+  return std::accumulate(chance_of_having.begin(), chance_of_having.end(), 0.0);
+}
+
 /// The standard's mod±, for r >= 0.
 std::int64_t centred(std::int64_t r, std::int64_t alpha) { return r % alpha - (r % alpha > alpha / 2 ? alpha : 0); }
 
@@ -355,20 +369,6 @@ TEST_CASE("ML-DSA wipes the scratch memory that it asks for, and touches no othe
   require_wiped(verify_scratch(), [&](Workspace work) { REQUIRE(verify(work, *public_key, {}, signature)); });
   signature.back() = 0xFF;  // A malformed hint.
   require_wiped(verify_scratch(), [&](Workspace work) { REQUIRE_FALSE(verify(work, *public_key, {}, signature)); });
-}
-
-/// The chance that so many candidates give fewer values than are wanted. `acceptance` hears how many there are so far.
-double chance_of_running_out(std::size_t candidates, std::size_t wanted,
-                             const std::function<double(std::size_t)>& acceptance) {
-  std::vector<double> chance_of_having(wanted);
-  chance_of_having[0] = 1;
-  for (std::size_t drawn = 0; drawn < candidates; ++drawn) {
-    for (std::size_t count = wanted; count-- > 0;) {
-      chance_of_having[count] *= 1 - acceptance(count);
-      if (count > 0) { chance_of_having[count] += chance_of_having[count - 1] * acceptance(count - 1); }
-    }
-  }
-  return std::accumulate(chance_of_having.begin(), chance_of_having.end(), 0.0);
 }
 
 TEST_CASE("No seed can be found for which a sampler of ML-DSA runs out", "[mldsa]") {

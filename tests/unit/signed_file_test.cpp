@@ -31,7 +31,7 @@ struct SigningParty {
     return data;
   }
 
-  Salvaged rescue(ByteView file, Identity& as, unsigned threads = 1) const {
+  static Salvaged rescue(ByteView file, Identity& as, unsigned threads = 1) {
     MemorySource source{file};
     return record_of([&](Sink& sink, const DamageReport& report) {
       salvage({fastest(), threads}, sink, source, keyring_of(as), false, report, expecting(0));
@@ -166,13 +166,13 @@ TEST_CASE("stray bytes after a signed file keep back only a range that passes it
   REQUIRE(outcome_of([&] { party.open(padded); }).find(fmt::format("holds {} bytes", data.size())) !=
           std::string::npos);
   REQUIRE(outcome_of([&] { party.open(padded, {2 * part_bytes}); }).find("starts in padding") != std::string::npos);
-  REQUIRE(same(party.rescue(padded, party.identity).data, data));
+  REQUIRE(same(SigningParty::rescue(padded, party.identity).data, data));
 }
 
 TEST_CASE("a salvage finds spans after lost bytes, and behind a damaged header", "[signing][threads]") {
   SigningParty party;
   const PublicBytes data = Seeded{3}.bytes(4 * part_bytes + 9);
-  const Salvaged shifted = party.rescue(spliced(party.sign(data), 1'500'000, 3), party.identity, 2);
+  const Salvaged shifted = SigningParty::rescue(spliced(party.sign(data), 1'500'000, 3), party.identity, 2);
   REQUIRE((shifted.lost.size() == 1 && shifted.lost[0].begin == part_bytes && shifted.lost[0].end == 2 * part_bytes));
   REQUIRE(same(ByteView{shifted.data}.subspan(2 * part_bytes), ByteView{data}.subspan(2 * part_bytes)));
 
@@ -188,15 +188,15 @@ TEST_CASE("a salvage finds spans after lost bytes, and behind a damaged header",
       CAPTURE(at);
       PublicBytes damaged = file;
       damaged[at] ^= 2;
-      REQUIRE(text_of(party.rescue(damaged, *identity).data) == "data");
+      REQUIRE(text_of(SigningParty::rescue(damaged, *identity).data) == "data");
     }
     MemorySource whole{file};
-    REQUIRE(text_of(party.rescue(spliced(file, Header{whole}.size() - 9, 2), *identity).data) == "data");
+    REQUIRE(text_of(SigningParty::rescue(spliced(file, Header{whole}.size() - 9, 2), *identity).data) == "data");
   }
 
   PublicBytes plain = encrypted({fastest(), 1}, party.recipient, bytes_of("data"));
   plain[9] ^= 2;
-  REQUIRE(reason_of([&] { party.rescue(plain, party.identity); }) == Reason::not_signed);
+  REQUIRE(reason_of([&] { SigningParty::rescue(plain, party.identity); }) == Reason::not_signed);
 }
 
 TEST_CASE("a key serves one purpose, and each reader takes the kind that it needs", "[signing]") {

@@ -90,18 +90,23 @@ TEST_CASE("spans that are cut off are noticed, also at a span's end", "[signing]
   }
 }
 
+/// One has a wrong signature. Victim 4 is an empty last span, and victim 5 is none.
+void add_four_spans(ForgedSpans& stream, std::size_t victim) {
+  const std::size_t last_bytes = victim == 4 ? 0 : 100;
+  for (std::size_t i = 0; i < 4; ++i) {
+    PublicBytes& span = stream.add({.index = i, .data_bytes = i < 3 ? part_bytes : last_bytes});
+    if (victim < 5 && i == std::min<std::size_t>(victim, 3)) { span.back() ^= 1; }
+  }
+}
+
 TEST_CASE("a range checks span 0, those that it touches, and the last if it reaches the end", "[signing][threads]") {
   constexpr std::array<std::uint64_t, 7> places{
       0, part_bytes - 1, part_bytes, 2 * part_bytes + 20'000, 3 * part_bytes, 3 * part_bytes + 1, 9 * part_bytes};
   std::size_t round = 0;
   std::size_t successes = 0;
-  for (std::size_t victim = 0; victim < 6; ++victim) {  // The fifth is an empty last span, and the sixth is none.
+  for (std::size_t victim = 0; victim < 6; ++victim) {
     ForgedSpans stream;
-    for (std::size_t i = 0; i < 4; ++i) {
-      const std::size_t last_bytes = victim == 4 ? 0 : 100;
-      PublicBytes& span = stream.add({.index = i, .data_bytes = i < 3 ? part_bytes : last_bytes});
-      if (victim < 5 && i == std::min<std::size_t>(victim, 3)) { span.back() ^= 1; }
-    }
+    add_four_spans(stream, victim);
     for (std::size_t first = 0; first < places.size(); ++first) {
       for (std::size_t last = first; last < places.size(); ++last) {
         if (++round % stride != 0) { continue; }

@@ -55,7 +55,6 @@ class EncryptCommand final : public Command {
       throw Error{Reason::usage, "--slot and -r both say whom to encrypt to; use one"};
     }
     if (signing_key_ && form_.raw) { throw Error{Reason::usage, "a raw message cannot be signed; leave out --raw"}; }
-    if (!signing_key_) { check_passphrase_usage(); }
   }
 
   DataFor data_for() const {
@@ -63,6 +62,7 @@ class EncryptCommand final : public Command {
     return to_.keys.empty() && !to_.board.port ? DataFor::unsaid : DataFor::keys;
   }
 
+  /// Once it is known that --passphrase-file is not for a signing key.
   void check_passphrase_usage() const {
     if (!to_.wants_passphrase()) { return; }
     refuse_recipients_beside_passphrase(to_.keys);

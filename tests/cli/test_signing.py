@@ -372,19 +372,26 @@ def test_the_agent_signs_here_and_where_it_is_forwarded(locked_signer, signers, 
     assert not Path("out").exists()
 
 
-def test_a_wrong_signature_from_the_agent_makes_no_file(locked_signer):
+@pytest.mark.parametrize("right_ones", [0, 1])
+def test_a_wrong_signature_from_the_agent_never_gets_into_a_file(right_ones, locked_signer):
+    """The first is only a trial, after which the key's own file can still be used."""
     run("unlock", "-i", "sign", "--passphrase-file", "phrase")
     near, far = agents.socket_path(), agents.socket_path().with_name("far")
+    kinds = []
 
     def spoil(client):
         with agents.connect(near) as agent:
             agent.sendall(request := client.recv(65536))
             reply = agents.read_all(agent)
-        client.sendall(flipped(reply, 100) if request[5] == agents.SIGN else reply)
+        kinds.append(request[5])
+        client.sendall(flipped(reply, 100) if kinds.count(agents.SIGN) > right_ones else reply)
 
     with agents.listening(far, spoil):
-        result = run(*SIGN, "-o", "out", status=1, env={**os.environ, "MDPC_AGENT": str(far)})
-    assert "wrong signature" in result.message and not Path("out").exists()
+        options = ("--passphrase-file", "phrase", "-o", "out")
+        result = run(*SIGN, *options, status=right_ones, env={**os.environ, "MDPC_AGENT": str(far)})
+    assert "wrong signature" in result.message
+    assert Path("out").exists() == (right_ones == 0)
+    run("verify", *CHECK, "out", status=right_ones)
 
 
 def test_edits_survive_an_agent_that_forgets_the_key(locked_signer, monkeypatch):

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the checks of docs/evidence.md: all of them, or those that are named. It installs what they need.
-# The long forms take about an hour on two cores. scripts/test.sh runs the quick ones.
+# The long forms take over an hour on two cores. scripts/test.sh runs the quick ones.
 #
 #   scripts/evidence.sh [--quick] [CHECK]...
 #

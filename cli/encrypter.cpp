@@ -111,19 +111,20 @@ void Encrypter::refuse_silent_change(const ReplacedCiphertext& old, const Destin
   }
 }
 
-std::span<Recipient* const> Encrypter::default_recipients_for(const Destination& to) {
-  const bool are_by_default = !choice_.names_any() && !choice_.board.port && list_for(to) == nullptr;
+std::span<Recipient* const> Encrypter::default_recipients_for(List list) {
+  const bool are_by_default = !choice_.names_any() && !choice_.board.port && list == nullptr;
   return are_by_default ? audience_of(nullptr) : std::span<Recipient* const>{};
 }
 
 void Encrypter::rehearse(const Destination& to) {
-  refuse_silent_change({session_.kernels(), to}, to, default_recipients_for(to));
+  refuse_silent_change({session_.kernels(), to}, to, default_recipients_for(list_for(to)));
 }
 
 Converter::Convert Encrypter::prepare(const Destination& to) {
-  const std::span<Recipient* const> recipients = audience_of(list_for(to));
+  const List list = list_for(to);
+  const std::span<Recipient* const> recipients = audience_of(list);
   if (shares_passphrase_) { passphrase_->share_encapsulation(); }
-  const std::span<Recipient* const> by_default = default_recipients_for(to);
+  const std::span<Recipient* const> by_default = default_recipients_for(list);
   const Signer* const signer = signing_.signer();
   return [this, recipients, by_default, signer](const Engine& engine, Output& output, Source& input,
                                                 const InputFile& file) {

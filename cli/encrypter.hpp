@@ -42,8 +42,8 @@ class Encrypter final : public Converter {
   void settle_recipients(InputsToOutputs& files);
   List list_for(const Destination& to) { return choice_.names_any() ? nullptr : lists_.for_file(to); }
   std::span<Recipient* const> audience_of(List list);
-  /// Empty unless the output goes to the default key for want of any other.
-  std::span<Recipient* const> default_recipients_for(const Destination& to);
+  /// Empty unless the outputs under this list go to the default key for want of any other.
+  std::span<Recipient* const> default_recipients_for(List list);
   /// Without -f, a forgotten option must not cost a file its recipients or its signature.
   void refuse_silent_change(const ReplacedCiphertext& old, const Destination& to,
                             std::span<Recipient* const> default_recipients) const;

@@ -41,6 +41,11 @@ constexpr T read_big_endian(ByteView bytes) {
   return value;
 }
 
+/// A wrong size is the caller's bug, and might go unseen: with half the coins, m would also be X25519's secret.
+inline void require_size(ByteView bytes, std::size_t size) {
+  if (bytes.size() != size) { __builtin_trap(); }
+}
+
 constexpr std::size_t round_up(std::size_t n, std::size_t multiple) { return (n + multiple - 1) / multiple * multiple; }
 
 }  // namespace mdpc::internal

@@ -5,6 +5,7 @@
 
 #include "core/base/bytes.hpp"
 #include "core/base/mask.hpp"
+#include "core/base/secret.hpp"
 
 namespace mdpc::internal {
 
@@ -42,6 +43,21 @@ class Workspace {
  private:
   const Kernels* kernels_;
   Bytes free_;
+};
+
+/// The variables of one operation. They live in scratch memory, and are wiped however the operation ends.
+template <typename Variables>
+class Wiped {
+ public:
+  explicit Wiped(Workspace& work) : variables_{work.take<Variables>(1).front()} {}
+  Wiped(const Wiped&) = delete;
+  Wiped& operator=(const Wiped&) = delete;
+  ~Wiped() { wipe_object(variables_); }
+
+  Variables& variables() const { return variables_; }
+
+ private:
+  Variables& variables_;
 };
 
 }  // namespace mdpc::internal

@@ -21,11 +21,6 @@ class WipedScratch {
   Workspace work_;
 };
 
-/// A wrong size is the caller's bug, and might go unseen: with half the coins, m would also be X25519's secret.
-void require_size(ByteView bytes, std::size_t size) {
-  if (bytes.size() != size) { __builtin_trap(); }
-}
-
 }  // namespace
 
 bool Suite::is_public_key(ByteView bytes) const {

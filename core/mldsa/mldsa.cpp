@@ -10,21 +10,6 @@
 namespace mdpc::internal::mldsa {
 namespace {
 
-/// The variables of one algorithm. They live in scratch memory, and are wiped however the algorithm ends.
-template <typename Variables>
-class Wiped {
- public:
-  explicit Wiped(Workspace work) : variables_{work.take<Variables>(1).front()} {}
-  Wiped(const Wiped&) = delete;
-  Wiped& operator=(const Wiped&) = delete;
-  ~Wiped() { wipe_object(variables_); }
-
-  Variables& variables() const { return variables_; }
-
- private:
-  Variables& variables_;
-};
-
 // A `Poly` that the standard has as a vector holds one entry of it at a time.
 
 struct KeyGenVariables {
@@ -68,10 +53,6 @@ struct VerifyVariables {
   Poly w_approx;
   Vector<k> w1;
 };
-
-void require_length(ByteView bytes, std::size_t length) {
-  if (bytes.size() != length) { __builtin_trap(); }
-}
 
 /// The standard's H, of section 3.7.
 void hash_h(Bytes digest, platform::Parts message) { platform::hash(platform::Hash::shake256, digest, message); }
@@ -134,8 +115,8 @@ std::size_t sign_scratch() { return Workspace::size_of<SignVariables>(1); }
 std::size_t verify_scratch() { return Workspace::size_of<VerifyVariables>(1); }
 
 void generate(Workspace work, SecretKey& secret_key, Bytes public_key, ByteView seed) {
-  require_length(public_key, public_key_bytes);
-  require_length(seed, seed_bytes);
+  require_size(public_key, public_key_bytes);
+  require_size(seed, seed_bytes);
   const Wiped<KeyGenVariables> scratch{work};
   KeyGenVariables& v = scratch.variables();
 
@@ -163,7 +144,7 @@ void generate(Workspace work, SecretKey& secret_key, Bytes public_key, ByteView 
 }
 
 void expand(PublicKey& key, ByteView public_key) {
-  require_length(public_key, public_key_bytes);
+  require_size(public_key, public_key_bytes);
   expand_a(key.a_hat, pk_decode_rho(public_key));
   for (std::size_t i = 0; i < k; ++i) {
     Poly t1;
@@ -177,8 +158,8 @@ void expand(PublicKey& key, ByteView public_key) {
 // Algorithm 7, ML-DSA.Sign_internal. It takes 5.1 attempts on average. The loop needs no limit: κ fits its two bytes
 // for 13,107 attempts, and the chance of so many is below 2^-4000.
 void sign(Workspace work, Bytes signature, const SecretKey& key, ByteView message, ByteView rnd) {
-  require_length(signature, signature_bytes);
-  require_length(rnd, rnd_bytes);
+  require_size(signature, signature_bytes);
+  require_size(rnd, rnd_bytes);
   const Wiped<SignVariables> scratch{work};
   SignVariables& v = scratch.variables();
 
@@ -197,7 +178,7 @@ void sign(Workspace work, Bytes signature, const SecretKey& key, ByteView messag
 
 // Algorithm 8, ML-DSA.Verify_internal.
 bool verify(Workspace work, const PublicKey& key, ByteView message, ByteView signature) {
-  require_length(signature, signature_bytes);
+  require_size(signature, signature_bytes);
   const Wiped<VerifyVariables> scratch{work};
   VerifyVariables& v = scratch.variables();
 

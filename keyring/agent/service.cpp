@@ -1,6 +1,5 @@
 #include "keyring/agent/service.hpp"
 
-#include "core/base/secret.hpp"
 #include "core/kem/catalogue.hpp"
 #include "formats/keys/key_identity.hpp"
 
@@ -175,8 +174,8 @@ SecretBytes Service::sign(const SignRequest& request) {
   return with_seed(request.id, [&](const SecretKey& secret) {
     if (purpose_of(*secret.suite) != Purpose::signing) { throw wrong_purpose(*secret.suite); }
     Workspace workspace{kernels_, scratch_};
-    SigningKey& key = workspace.take<SigningKey>(1).front();
-    const std::unique_ptr<SigningKey, void (*)(SigningKey*)> wiper{&key, [](SigningKey* used) { wipe_object(*used); }};
+    const Wiped<SigningKey> expanded{workspace};
+    SigningKey& key = expanded.variables();
     key.expand(workspace, secret.seed);
     const SpanSignature signature = key.sign(workspace, request.digest);
     return SecretBytes{signature.begin(), signature.end()};

@@ -1,7 +1,7 @@
 # The firmware, for the Cortex-M4.
 cmake_minimum_required(VERSION 3.22)
 set(CMAKE_TOOLCHAIN_FILE ${CMAKE_CURRENT_SOURCE_DIR}/arm-none-eabi.cmake CACHE FILEPATH "The cross toolchain")
-project(mdpc_firmware LANGUAGES CXX)
+project(mdpc_firmware LANGUAGES C CXX)
 
 include(../cmake/version.cmake)
 include(../cmake/compiler.cmake)

@@ -31,8 +31,10 @@ build_release() {
   build release "$@"
 }
 
+# build_firmware [OPTION]...
 build_firmware() {
-  configure embedded firmware
+  scripts/tinyusb.sh
+  configure embedded firmware -UMDPC_TINYUSB "$@"
   build firmware all
 }
 
@@ -50,6 +52,18 @@ python_tests() { MDPC_BUILD=build/$1 /usr/bin/python3 -B -m pytest "${@:2}"; }
 
 # Many of these tests wait for a time-out, so more of them than there are processors can run at once.
 command_tests() { python_tests "$1" --numprocesses "$((2 * jobs))" "${@:2}"; }
+
+# An emulated computer's kernel and shell are only unpacked, because installing them would change how this machine boots.
+# unpack_guest DIRECTORY KERNEL_PACKAGE [PATTERN OF MODULES]...
+unpack_guest() {
+  [[ ! -d $1 ]] || return 0
+  local kernel work=$1.unpacking
+  kernel=$(apt-cache depends "$2" | awk '$1 == "Depends:" { print $2; exit }')
+  rm -rf "$work" && mkdir -p "$work" &&
+    (cd "$work" && apt-get download -qq -o "APT::Sandbox::User=$(id -un)" "$kernel" busybox-static) &&
+    dpkg-deb --fsys-tarfile "$work"/linux-*.deb | tar --extract -C "$work" --wildcards '*/boot/vmlinuz-*' "${@:3}" &&
+    dpkg-deb --extract "$work"/busybox-*.deb "$work" && rm "$work"/*.deb && mv "$work" "$1"
+}
 
 install_renode() {
   export MDPC_RENODE=$PWD/build/renode

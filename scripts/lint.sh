@@ -31,6 +31,7 @@ mkdir -p build/lint
 host=(-DMDPC_TESTS=ON -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON)
 configure . lint/joined "${host[@]}" -DMDPC_LINT=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
 configure . lint/apart "${host[@]}"
+scripts/tinyusb.sh
 configure embedded lint/firmware
 if [[ $(uname -m) == x86_64 && -e /usr/lib/aarch64-linux-gnu/pkgconfig/libsodium.pc ]]; then
   configure . lint/aarch64 --toolchain "$PWD/cmake/aarch64-linux-gnu.cmake" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON

@@ -37,10 +37,6 @@ class Hardware {
   /// A counter that wraps around.
   virtual std::uint32_t cycles() = 0;
 
-  /// Sends this frame every 100 ms or so, until the next `send`. The bytes stay as they are until then.
-  virtual void keep_sending(ByteView frame) = 0;
-  virtual void send(ByteView frame) = 0;
-
  protected:
   ~Hardware() = default;
 };

@@ -1,5 +1,7 @@
 # The image. It links against no allocator and no system calls, so any use of either fails here.
-add_executable(mdpc-firmware aes.cpp cryp.cpp firmware.cpp random.cpp serial.cpp startup.cpp store_flash.cpp system.cpp)
+add_executable(mdpc-firmware
+  aes.cpp clocks.cpp cryp.cpp firmware.cpp line.cpp random.cpp startup.cpp store_flash.cpp system.cpp usart.cpp)
+add_subdirectory(usb)
 target_link_libraries(mdpc-firmware PRIVATE mdpc_service mdpc_board_platform mdpc_board_crypto c_nano gcc)
 target_link_options(mdpc-firmware PRIVATE
   -nostdlib -T${CMAKE_CURRENT_SOURCE_DIR}/firmware.ld LINKER:--gc-sections,--print-memory-usage)

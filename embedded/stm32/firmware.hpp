@@ -2,7 +2,7 @@
 
 namespace mdpc::internal::stm32 {
 
-/// Serves the serial line for ever. Start-up calls it once memory is ready.
+/// Serves USB and the USART for ever. Start-up calls it once memory is ready.
 [[noreturn]] void run_firmware();
 
 }  // namespace mdpc::internal::stm32

@@ -16,7 +16,7 @@ SECTIONS {
 
   /* The stack comes first, so that an overflow leaves the memory and faults. */
   .stack (NOLOAD) : {
-    . += 48K;
+    . += 56K;
     stack_top = .;
   } > CCM
 

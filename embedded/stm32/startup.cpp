@@ -3,38 +3,35 @@
 #include <array>
 
 #include "embedded/stm32/firmware.hpp"
-#include "embedded/stm32/registers.hpp"
-#include "embedded/stm32/serial.hpp"
+#include "embedded/stm32/system.hpp"
+#include "embedded/stm32/usart.hpp"
+#include "embedded/stm32/usb/usb.hpp"
 
 // The linker script places these. As arrays of unknown length, they let the compiler assume no size for them.
 extern "C" {
 // NOLINTNEXTLINE(modernize-avoid-c-arrays)
 extern std::uint32_t stack_top[], data_image[], data_start[], data_end[], bss_start[], bss_end[];
 [[noreturn]] void reset_handler();
+[[noreturn]] void start_program();
 }
 
 namespace mdpc::internal::stm32 {
 namespace {
 
-/// Any fault, a stack overflow included, restarts the board, which locks it and wipes its memory.
-[[noreturn]] void restart() {
-  cortex::aircr.write(cortex::reset_request);
-  while (true) { asm volatile("dsb"); }
-}
-
 using Handler = void (*)();
 
 struct VectorTable {
   const void* initial_stack;
-  std::array<Handler, 15 + usart2::interrupt + 1> handlers;  ///< From exception 1 on; interrupt n is exception 16 + n.
+  std::array<Handler, 15 + otg::interrupt + 1> handlers;  ///< From exception 1 on; interrupt n is exception 16 + n.
 };
 
 constexpr VectorTable make_vector_table() {
   VectorTable table{stack_top, {}};
-  table.handlers.fill(restart);
+  table.handlers.fill(restart);  // For a sagging supply, a failed crystal, and any fault, a stack overflow included.
   table.handlers[0] = reset_handler;
-  table.handlers[14] = serial::on_timer_interrupt;
-  table.handlers[15 + usart2::interrupt] = serial::on_usart_interrupt;
+  table.handlers[14] = on_timer_interrupt;
+  table.handlers[15 + usart2::interrupt] = usart::on_interrupt;
+  table.handlers[15 + otg::interrupt] = usb::on_interrupt;
   return table;
 }
 
@@ -43,10 +40,26 @@ constexpr VectorTable make_vector_table() {
 }  // namespace
 }  // namespace mdpc::internal::stm32
 
-void reset_handler() {
+// A debugger or a boot loader may jump here without a reset, and leave its own stack, interrupts and masks in place.
+[[gnu::naked]] void reset_handler() {
+  asm("cpsid i\n"
+      "cpsie f\n"
+      "movs r0, #0\n"
+      "msr basepri, r0\n"
+      "msr control, r0\n"  // The main stack, and no floating-point state.
+      "isb\n"
+      "movw r0, #:lower16:stack_top\n"
+      "movt r0, #:upper16:stack_top\n"
+      "mov sp, r0\n"
+      "b start_program");
+}
+
+void start_program() {
+  using namespace mdpc::internal::stm32;
+  // A program that was stopped inside a handler has left that exception active, and it would hold back ours.
+  if (cortex::icsr.any(cortex::vectactive)) { restart(); }
+  cortex::vtor.write(reinterpret_cast<std::uintptr_t>(&vector_table));
   std::copy_n(data_image, data_end - data_start, data_start);
   std::fill_n(bss_start, bss_end - bss_start, 0);
-  // A boot loader that jumps here leaves its own table in place.
-  mdpc::internal::stm32::cortex::vtor.write(reinterpret_cast<std::uintptr_t>(&mdpc::internal::stm32::vector_table));
-  mdpc::internal::stm32::run_firmware();
+  run_firmware();
 }

@@ -62,8 +62,6 @@ Bytes map_flash(MappedFile& file) {
 
 class VirtualHardware final : public Hardware {
  public:
-  VirtualHardware(PseudoTerminal& line, MappedFile& flash) : line_{line}, flash_{flash} {}
-
   Description describe() const override { return {Platform::virtual_board, 0, 1'000'000'000, {}}; }
 
   bool random(Bytes out) override {
@@ -75,6 +73,11 @@ class VirtualHardware final : public Hardware {
     return static_cast<std::uint32_t>(std::chrono::steady_clock::now().time_since_epoch() /
                                       std::chrono::nanoseconds{1});
   }
+};
+
+class TerminalTransport final : public Transport {
+ public:
+  TerminalTransport(PseudoTerminal& line, MappedFile& flash) : line_{line}, flash_{flash} {}
 
   void keep_sending(ByteView frame) override {
     const std::scoped_lock lock{mutex_};
@@ -107,14 +110,17 @@ class VirtualHardware final : public Hardware {
   flash.cut_power_at(arguments.power_cut);
 
   PseudoTerminal terminal{arguments.link};
-  VirtualHardware hardware{terminal, file};
+  TerminalTransport link{terminal, file};
+  VirtualHardware hardware;
   SecretBytes scratch(scratch_bytes);
   Service service{hardware, flash, {available_kernels().front(), scratch}};
-  Responder responder{hardware, service};
+  Responder responder{service};
   std::cerr << "A virtual board is at " << printable(arguments.link) << "\n";
 
   for (Secret<max_frame_bytes> bytes;; wipe(bytes.expose())) {
-    for (const std::uint8_t byte : bytes.expose().first(terminal.read(bytes.expose()))) { responder.receive(byte); }
+    for (const std::uint8_t byte : bytes.expose().first(terminal.read(bytes.expose()))) {
+      responder.receive(link, byte);
+    }
   }
 }
 

@@ -11,7 +11,7 @@
 namespace mdpc::internal::test {
 
 /// It has a key of the fastest suite in slot 0, and only the scratch for its self-test, so it refuses the slow suites.
-class SmallBoard final : public board::Hardware {
+class SmallBoard final : public board::Hardware, public board::Transport {
  public:
   static const SecretKey& key() {
     static const SecretKey stored = [] {
@@ -35,12 +35,13 @@ class SmallBoard final : public board::Hardware {
       return PublicBytes{bytes.begin(), bytes.end()};
     }();
     std::ranges::copy(at_start, storage_of(std::span{&only.state_, 1}).begin());
+    only.state_.responder.hang_up(only);
     only.sent.clear();
     return only;
   }
 
   void receive(ByteView bytes) {
-    for (const std::uint8_t byte : bytes) { state_.responder.receive(byte); }
+    for (const std::uint8_t byte : bytes) { state_.responder.receive(*this, byte); }
   }
   bool has_pin() { return board::KeyStore{state_.flash}.has_pin(); }
 
@@ -57,8 +58,7 @@ class SmallBoard final : public board::Hardware {
 
  private:
   struct State {
-    State(Hardware& hardware, Workspace work)
-        : service{hardware, with_key(flash), work}, responder{hardware, service} {}
+    State(Hardware& hardware, Workspace work) : service{hardware, with_key(flash), work}, responder{service} {}
 
     std::array<std::uint8_t, 8192> memory{};
     board::StrictFlash flash{memory};

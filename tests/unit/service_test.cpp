@@ -10,7 +10,7 @@ namespace {
 using namespace board;
 
 /// A board in memory, and the host's end of its line.
-class Bench final : public Hardware {
+class Bench final : public Hardware, public Transport {
  public:
   explicit Bench(const Kernels& kernels = fastest()) : service_{*this, flash_, {kernels, scratch_}} {}
 
@@ -33,7 +33,7 @@ class Bench final : public Hardware {
     reply_ = Reply::working;
     for (const std::uint8_t byte :
          bytes_of_frame({version, static_cast<std::uint8_t>(request), sequence_ += step, whole})) {
-      responder_.receive(byte);
+      responder_.receive(*this, byte);
     }
     return reply_;
   }
@@ -70,7 +70,7 @@ class Bench final : public Hardware {
   StrictFlash flash_{memory_};
   SecretBytes scratch_ = SecretBytes(256 * 1024);
   Service service_;
-  Responder responder_{*this, service_};
+  Responder responder_{service_};
   std::uint32_t sequence_ = 0xFFFF'FFFC;
   Reply reply_ = Reply::working;
 };

@@ -37,6 +37,7 @@ add_library(mdpc_host STATIC
   terminal.cpp
   text.cpp
   threads.cpp
+  usb_ports.cpp
   workers.cpp)
 target_link_libraries(mdpc_host PUBLIC mdpc_core mdpc_fmt Threads::Threads PRIVATE mdpc_crypto mdpc_sodium mdpc_utf8proc)
 mdpc_precompile_headers(mdpc_host <filesystem> <fmt/format.h>)

@@ -31,15 +31,6 @@ std::string group_name(gid_t group) {
 
 }  // namespace
 
-std::vector<std::string> usb_serial_ports() {
-  std::vector<std::string> ports;
-  for_each_name_in("/dev", [&](std::string_view name) {
-    if (name.starts_with("ttyUSB") || name.starts_with("ttyACM")) { ports.push_back(fmt::format("/dev/{}", name)); }
-  });
-  std::ranges::sort(ports);
-  return ports;
-}
-
 std::string SerialLine::name() const { return printable(path()); }
 
 Error SerialPort::open_failure(const std::string& path, int code) const {

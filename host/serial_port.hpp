@@ -3,16 +3,12 @@
 
 #include <chrono>
 #include <optional>
-#include <vector>
 
 #include "core/base/bytes.hpp"
 #include "host/files/descriptor.hpp"
 #include "host/process.hpp"
 
 namespace mdpc::internal {
-
-/// The USB serial ports, sorted. No others are ever probed: they may be consoles, or machines that act on any byte.
-std::vector<std::string> usb_serial_ports();
 
 /// A wire, which may lose and garble bytes.
 class SerialLine {

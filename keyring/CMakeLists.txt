@@ -10,6 +10,7 @@ add_library(mdpc_keyring STATIC
   board/board.cpp
   board/board_keys.cpp
   board/connection.cpp
+  board/discovery.cpp
   board/link.cpp
   default_key.cpp
   folder_list.cpp

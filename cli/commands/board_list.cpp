@@ -9,7 +9,7 @@ class BoardListCommand final : public Command {
  public:
   void declare(Syntax& syntax) override {
     declare_port(syntax, board_);
-    syntax.usage("board list", "It looks only at USB serial ports.");
+    syntax.usage("board list", "It knows a board on USB by its descriptors, and writes to no other device.");
   }
 
   int run(Session& session) override {

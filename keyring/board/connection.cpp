@@ -1,12 +1,8 @@
 #include "keyring/board/connection.hpp"
 
+#include "keyring/board/discovery.hpp"
+
 namespace mdpc::internal {
-namespace {
-
-/// Enough for a board that opening its port has restarted.
-constexpr Link::Seconds probing_patience{3};
-
-}  // namespace
 
 std::optional<std::string> BoardChoice::named_port() const {
   const std::optional<std::string> named = port.value_or("auto") != "auto" ? port : environment(device_variable);
@@ -19,7 +15,7 @@ BoardConnection::BoardConnection(KeyContext context, const BoardChoice& choice, 
       use_{use},
       pin_{context, "PIN", choice.pin_file, "the PIN file"} {}
 
-std::shared_ptr<Board> BoardConnection::connect(const std::string& path, Link::Seconds patience) {
+std::shared_ptr<Board> BoardConnection::connect(const std::string& path) {
   const auto ask_pin = [this](const Board& asking) {
     if (pin_.is_from_program()) { asking.require_spare_tries("$MDPC_ASKPASS"); }
     RecalledSecret pin =
@@ -29,31 +25,28 @@ std::shared_ptr<Board> BoardConnection::connect(const std::string& path, Link::S
     return pin;
   };
   auto port = std::make_unique<SerialPort>(path, SerialPort::Clock::now() + Link::usual_patience);
-  auto board = std::make_shared<Board>(std::move(port), prompter_, patience, ask_pin);
+  auto board = std::make_shared<Board>(std::move(port), prompter_, Link::usual_patience, ask_pin);
   prompter_.inform(board->summary());
   return board;
 }
 
 std::vector<std::shared_ptr<Board>> BoardConnection::find_boards(bool must_see_all) {
-  if (port_) { return {connect(*port_, Link::usual_patience)}; }
+  if (port_) { return {connect(*port_)}; }
 
   std::vector<std::shared_ptr<Board>> boards;
-  Error none{Reason::no_board, "no board was found on /dev/ttyUSB* or /dev/ttyACM*; plug one in"};
-  for (const std::string& port : usb_serial_ports()) {
+  std::vector<Error> failures;
+  for (const std::string& port : find_board_ports(prompter_)) {
     try {
-      boards.push_back(connect(port, probing_patience));
+      boards.push_back(connect(port));
     } catch (const Error& error) {
-      if (error.reason() != Reason::port_in_use) {
-        prompter_.inform(error.what());
-        none = none.with_remark(error.what());
-      } else if (must_see_all) {
-        throw;  // It may be the board that was meant.
-      } else {
-        prompter_.warn(error);
-      }
+      if (must_see_all && error.reason() == Reason::port_in_use) { throw; }  // It may be the board that was meant.
+      failures.push_back(error);
     }
   }
-  if (boards.empty()) { throw Error{none}; }
+  for (const Error& failure : failures) {
+    if (boards.empty() && &failure == &failures.back()) { throw Error{failure}; }
+    prompter_.warn(failure);
+  }
   return boards;
 }
 

@@ -46,7 +46,7 @@ class BoardConnection {
   /// Lets go of the port, until the board is needed again.
   void release() { board_.reset(); }
 
-  /// Each board that the choice could mean, and at least one. A port that is in use draws a warning.
+  /// Each board that the choice could mean, and at least one. One that cannot be reached draws a warning.
   std::vector<std::shared_ptr<Board>> all_boards() { return find_boards(false); }
 
   /// The PIN's file, or the person who knows it.
@@ -54,7 +54,7 @@ class BoardConnection {
 
  private:
   std::vector<std::shared_ptr<Board>> find_boards(bool must_see_all);
-  std::shared_ptr<Board> connect(const std::string& path, Link::Seconds patience);
+  std::shared_ptr<Board> connect(const std::string& path);
 
   Prompter& prompter_;
   std::optional<std::string> port_;

@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import signal
-import subprocess
 import termios
 import time
 from pathlib import Path
@@ -239,6 +238,15 @@ def test_two_clients_take_turns(loaded):
         assert "in use" in run("board", "info", status=5).message
 
 
+def test_two_raw_messages_in_one_pipeline_are_explained(loaded):
+    Path("big").write_bytes(sample(3_000_000))
+    assert (
+        "put a file between them"
+        in shell("mdpc encrypt --raw --device board big | mdpc decrypt --raw --device board", 5).message
+    )
+    shell("mdpc encrypt --raw --device board -o between data; mdpc decrypt --raw --device board between | cmp - data")
+
+
 def test_the_ports_settings_come_back(loaded):
     port = os.open("board", os.O_RDWR | os.O_NOCTTY)
     before = termios.tcgetattr(port)
@@ -276,24 +284,6 @@ def test_the_virtual_board_replaces_no_file(board, key):
     assert "File exists" in shell("mdpc-virtual-board --link board --flash other", 1).message
     assert "another virtual board" in shell("mdpc-virtual-board --link second --flash flash", 1).message
     assert Path("key").read_bytes() == before
-
-
-def with_private_dev(script):
-    """Runs a script where /dev has only the pseudo-terminals, so that no real port is ever probed."""
-    private = ["unshare", "--map-root-user", "--mount", "bash", "-ec"]
-    mounts = "mkdir -p dev/pts; mount --bind /dev/pts dev/pts; mount --rbind dev /dev"
-    if subprocess.run([*private, mounts], capture_output=True).returncode != 0:
-        pytest.skip("needs a mount namespace")
-    return subprocess.run([*private, f"{mounts}; {script}"], capture_output=True, text=True, timeout=PATIENCE)
-
-
-def test_auto_looks_only_at_usb_ports():
-    with VirtualBoard(), VirtualBoard(link="second", flash="flash2"):
-        result = with_private_dev("cp -P board /dev/ttyS0; mdpc board info")
-        assert result.returncode == 5 and "no board was found" in result.stderr
-        assert "/dev/ttyUSB3" in with_private_dev("cp -P board /dev/ttyUSB3; mdpc board info").stdout
-        result = with_private_dev("cp -P second /dev/ttyACM0; mdpc board list; mdpc board info")
-        assert result.stdout.count("virtual board") == 2 and "several boards" in result.stderr
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a port to another group")

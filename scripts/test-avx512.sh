@@ -14,16 +14,7 @@ source scripts/common.bash
 system=$PWD/build/bochs
 newest=tigerlake
 
-# The guest's kernel and shell are only unpacked, because installing them would change how this machine boots.
-fetch_system() {
-  [[ ! -d $system/unpacked ]] || return 0
-  local kernel package
-  kernel=$(apt-cache depends linux-image-cloud-amd64 | awk '$1 == "Depends:" { print $2; exit }')
-  mkdir -p "$system"
-  (cd "$system" && apt-get download -qq "$kernel" busybox-static)
-  for package in "$system"/*.deb; do dpkg-deb --extract "$package" "$system/unpacking" && rm "$package"; done
-  mv "$system/unpacking" "$system/unpacked"
-}
+fetch_system() { unpack_guest "$system/unpacked" linux-image-cloud-amd64; }
 
 # Debian 12's Bochs 2.7 inverts every bit that GF2P8AFFINEQB computes, so this builds the Bochs 3.0 of Debian 13.
 # Without the debugger that Debian adds, it is also faster. The machine's own lists of packages stay as they are.

@@ -16,12 +16,16 @@ stage "The README's build, installed"
 python_tests release tests/install
 
 stage "The firmware under Unicorn"
+build_firmware -DMDPC_TINYUSB=OFF  # It must build without USB too.
 build_firmware
 build/release/tests/m4/m4_estimate build/firmware/estimate/mdpc-estimate.elf --quick
 build/release/research/tests/paper_estimate build/firmware/research/mdpc-paper.elf 2
 build/release/research/tests/m0_estimate build/firmware/research
 
 stage "The firmware in Renode"
+if [[ $(uname -m) == x86_64 ]] && ! unpack_guest build/guest linux-image-amd64 '*/kernel/drivers/usb/*'; then
+  skipped+=("Linux as the board's USB host")
+fi
 if install_renode; then
   python_tests release tests/renode
 else

@@ -32,6 +32,7 @@ build_release() {
 }
 
 # build_firmware [OPTION]...
+# shellcheck disable=SC2120  # Most callers give none.
 build_firmware() {
   scripts/tinyusb.sh
   configure embedded firmware -UMDPC_TINYUSB "$@"

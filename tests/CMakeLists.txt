@@ -15,7 +15,6 @@ if(MDPC_SANITIZE MATCHES undefined)
                APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=alignment,null,object-size,pointer-overflow)
 endif()
 
-add_subdirectory(../embedded/crypto board_crypto)
 add_subdirectory(stand_ins)
 add_subdirectory(constant_time)
 add_subdirectory(faults)
@@ -49,7 +48,8 @@ add_executable(unit_tests
   unit/spans_test.cpp
   unit/stream_edges_test.cpp
   unit/suite_test.cpp)
-target_link_libraries(unit_tests PRIVATE mdpc_service mdpc_keyring mdpc_board_crypto mdpc_tested_kernels mdpc_catch2)
+target_link_libraries(unit_tests PRIVATE mdpc_service mdpc_keyring mdpc_board_crypto mdpc_crypto mdpc_tested_kernels
+                                         mdpc_catch2)
 target_compile_definitions(unit_tests PRIVATE MDPC_VECTORS="${CMAKE_CURRENT_SOURCE_DIR}/vectors/v1")
 target_compile_options(unit_tests PRIVATE -O1)  # Test code takes longer to optimise than to run.
 if(MDPC_SANITIZE OR CMAKE_CROSSCOMPILING)

@@ -1,7 +1,6 @@
 #include "embedded/crypto/sha2.hpp"
 
 #include <bit>
-#include <utility>
 
 #include "core/base/secret.hpp"
 
@@ -51,12 +50,13 @@ struct Sha512 {
 template <typename Variant>
 class Sha2 {
   using Unit = Variant::Unit;
+  using State = std::array<Unit, 8>;
+  using Schedule = std::array<Unit, Variant::rounds>;
   static constexpr std::size_t block_bytes = 16 * sizeof(Unit);
 
  public:
   static void hash(Bytes digest, platform::Parts message) {
     Sha2 sha;
-    std::ranges::transform(square_roots, sha.state_.begin(), upper_part);
     std::uint64_t length = 0;
     for (const ByteView part : message) {
       sha.absorb(part);
@@ -67,6 +67,34 @@ class Sha2 {
       digest[i] = static_cast<std::uint8_t>(sha.state_[i / sizeof(Unit)] >> (8 * (~i % sizeof(Unit))));
     }
     wipe_object(sha);
+  }
+
+  static State initial_state() {
+    State state{};
+    std::ranges::transform(square_roots, state.begin(), upper_part);
+    return state;
+  }
+
+  // Sections 6.2.2 and 6.4.2. After eight rounds the working variables are back under their own names, so none is ever
+  // moved. Each loop of SHA-256 still fits the chip's instruction cache of 1 KiB.
+  static void compress(State& state, Schedule& w) {
+    for (std::size_t t = 16; t < Variant::rounds; ++t) {
+      w[t] = small_sigma<1>(w[t - 2]) + w[t - 7] + small_sigma<0>(w[t - 15]) + w[t - 16];
+    }
+    auto [a, b, c, d, e, f, g, h] = state;
+    for (std::size_t t = 0; t < Variant::rounds; t += 8) {
+      const auto input = [&](std::size_t i) { return upper_part(cube_roots[t + i]) + w[t + i]; };
+      round(a, b, c, d, e, f, g, h, input(0));
+      round(h, a, b, c, d, e, f, g, input(1));
+      round(g, h, a, b, c, d, e, f, input(2));
+      round(f, g, h, a, b, c, d, e, input(3));
+      round(e, f, g, h, a, b, c, d, input(4));
+      round(d, e, f, g, h, a, b, c, input(5));
+      round(c, d, e, f, g, h, a, b, input(6));
+      round(b, c, d, e, f, g, h, a, input(7));
+    }
+    state = {state[0] + a, state[1] + b, state[2] + c, state[3] + d,
+             state[4] + e, state[5] + f, state[6] + g, state[7] + h};
   }
 
  private:
@@ -84,22 +112,11 @@ class Sha2 {
     return std::rotr(x, by[0]) ^ std::rotr(x, by[1]) ^ (x >> by[2]);
   }
 
-  // The schedule is a ring of its last 16 words, kept in the block's own room.
-  void compress() {
-    auto& w = block_;
-    for (Unit& word : w) { word = read_big_endian<Unit>(storage_of(std::span<Unit>{&word, 1})); }
-    auto [a, b, c, d, e, f, g, h] = state_;
-    for (std::size_t t = 0; t < Variant::rounds; ++t) {
-      if (t >= 16) {
-        w[t % 16] += small_sigma<1>(w[(t - 2) % 16]) + w[(t - 7) % 16] + small_sigma<0>(w[(t - 15) % 16]);
-      }
-      const Unit t1 = h + big_sigma<1>(e) + (g ^ (e & (f ^ g))) + upper_part(cube_roots[t]) + w[t % 16];
-      const Unit t2 = big_sigma<0>(a) + ((a & b) | (c & (a | b)));
-      h = std::exchange(g, std::exchange(f, std::exchange(e, d + t1)));
-      d = std::exchange(c, std::exchange(b, std::exchange(a, t1 + t2)));
-    }
-    state_ = {state_[0] + a, state_[1] + b, state_[2] + c, state_[3] + d,
-              state_[4] + e, state_[5] + f, state_[6] + g, state_[7] + h};
+  /// Leaves the next e in `d`, and the next a in `h`. `input` is K + W.
+  static void round(Unit a, Unit b, Unit c, Unit& d, Unit e, Unit f, Unit g, Unit& h, Unit input) {
+    const Unit t1 = h + big_sigma<1>(e) + (g ^ (e & (f ^ g))) + input;
+    d += t1;
+    h = t1 + big_sigma<0>(a) + (b ^ ((a ^ b) & (b ^ c)));
   }
 
   void absorb(ByteView bytes) {
@@ -107,9 +124,10 @@ class Sha2 {
   }
 
   void absorb(std::uint8_t byte) {
-    storage_of(std::span<Unit>{block_})[filled_] = byte;
+    Unit& word = schedule_[filled_ / sizeof(Unit)];
+    word = (word << 8) | byte;
     filled_ = (filled_ + 1) % block_bytes;
-    if (filled_ == 0) { compress(); }
+    if (filled_ == 0) { compress(state_, schedule_); }
   }
 
   // Section 5.1: a one, zeros, and the length in bits as the last two words of a block.
@@ -119,14 +137,18 @@ class Sha2 {
     absorb(big_endian<2 * sizeof(Unit)>(8 * length));
   }
 
-  std::array<Unit, 8> state_{};
-  std::array<Unit, 16> block_{};
+  State state_ = initial_state();
+  Schedule schedule_{};
   std::size_t filled_ = 0;
 };
 
 }  // namespace
 
 void sha256(Bytes digest, platform::Parts message) { Sha2<Sha256>::hash(digest, message); }
+
+Sha256State sha256_initial_state() { return Sha2<Sha256>::initial_state(); }
+
+void sha256_compress(Sha256State& state, Sha256Schedule& schedule) { Sha2<Sha256>::compress(state, schedule); }
 
 void sha512(Bytes digest, platform::Parts message) { Sha2<Sha512>::hash(digest, message); }
 

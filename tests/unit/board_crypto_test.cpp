@@ -1,5 +1,8 @@
 // The board's own primitives against the host's platform, which is OpenSSL and libsodium.
+#include <openssl/evp.h>
+
 #include "embedded/crypto/keccak.hpp"
+#include "embedded/crypto/pbkdf2.hpp"
 #include "embedded/crypto/sha2.hpp"
 #include "embedded/crypto/soft_aes.hpp"
 #include "embedded/crypto/x25519.hpp"
@@ -42,6 +45,22 @@ TEST_CASE("the board's hashes match at every length up to three blocks, however 
       require_same_hash(hash, digest_bytes, random.bytes(33), random);
     }
     require_same_hash(hash, 32, random.bytes(70'000), random);
+  }
+}
+
+TEST_CASE("the board's PBKDF2 matches for every length of password", "[board-crypto]") {
+  Seeded random{5};
+  for (std::size_t length = 1; length <= board::max_pbkdf2_password_bytes; ++length) {
+    const PublicBytes password = random.bytes(length);
+    const PublicBytes salt = random.bytes(1 + random.below(130));
+    const auto iterations = static_cast<std::uint32_t>(1 + length % 7);
+    PublicBytes expected(board::pbkdf2_bytes);
+    REQUIRE(PKCS5_PBKDF2_HMAC(text_of(password).data(), static_cast<int>(length), salt.data(),
+                              static_cast<int>(salt.size()), static_cast<int>(iterations), EVP_sha256(),
+                              board::pbkdf2_bytes, expected.data()) == 1);
+    PublicBytes key(board::pbkdf2_bytes);
+    board::pbkdf2_sha256(key, password, salt, iterations);
+    REQUIRE(hex(key) == hex(expected));
   }
 }
 

@@ -1,6 +1,7 @@
 #include "embedded/service/journal.hpp"
 
 #include "core/platform/platform.hpp"
+#include "embedded/service/remains.hpp"
 #include "formats/board/fields.hpp"
 
 namespace mdpc::internal::board {
@@ -18,12 +19,6 @@ Checksum checksum_of(ByteView cell) {
   return checksum;
 }
 
-bool is_all(ByteView cell, std::uint8_t value) {
-  Word difference = 0;
-  for (const std::uint8_t byte : cell) { difference |= Word{byte} ^ value; }
-  return Mask::if_zero(difference).declassify("which cells are in use is public");
-}
-
 bool is_in_use(ByteView cell) { return !is_all(cell, 0xFF) && !is_all(cell, 0); }
 
 bool is_whole(ByteView cell) {
@@ -37,6 +32,18 @@ std::uint32_t generation_of(ByteView cell) { return read_big_endian<std::uint32_
 }  // namespace
 
 Journal::Journal(Flash& flash) : flash_{flash} {
+  find_record();
+  has_been_used_ = !current_ && holds_remains(flash_, cell_bytes);
+}
+
+void Journal::refresh() {
+  if (current_ ? is_whole(cell(*current_)) : !has_been_used_) { return; }
+  has_been_used_ = true;
+  find_record();
+}
+
+void Journal::find_record() {
+  current_.reset();
   for (std::size_t i = 0; i < 2 * cells_per_sector(); ++i) {
     if (is_whole(cell(i)) && (!current_ || generation_of(cell(i)) >= generation_of(cell(*current_)))) { current_ = i; }
   }

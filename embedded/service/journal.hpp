@@ -18,19 +18,27 @@ class Journal {
   /// Finds the newest whole record, and writes nothing.
   explicit Journal(Flash& flash);
 
-  /// The record, where it lies in flash, until the next `replace`. Empty if there has never been one.
+  /// Checks the record again, and looks for another copy if it has been damaged since. Otherwise a bit that fades while
+  /// the board runs would go into the next record, under a right checksum. It writes nothing.
+  void refresh();
+
+  /// The record, where it lies in flash, until the next `replace` or `refresh`. Empty if there is none.
   ByteView record() const;
+
+  /// Whether there is no record, although the flash is not new. A `replace` would destroy what is left.
+  bool is_damaged() const { return !current_ && has_been_used_; }
 
   /// Whether the flash holds anything but the record's two copies. It should then be written again: its last copy may
   /// be weak, and an old secret may be lying about.
   bool needs_repair() const;
 
-  /// `record` must not lie in flash. After a failure `record()` is the old one or the new one.
+  /// `record` must not lie in these sectors. After a failure `record()` is the old one or the new one.
   [[nodiscard]] bool replace(ByteView record);
 
  private:
   std::size_t cells_per_sector() const { return flash_.sector(0).size() / cell_bytes; }
   ByteView cell(std::size_t index) const;
+  void find_record();
   bool is_copy(std::size_t index) const;
   bool is_leftover(std::size_t index) const;
   std::optional<std::size_t> make_room();
@@ -38,6 +46,7 @@ class Journal {
 
   Flash& flash_;
   std::optional<std::size_t> current_;  ///< Cells are counted through both sectors.
+  bool has_been_used_ = false;
 };
 
 }  // namespace mdpc::internal::board

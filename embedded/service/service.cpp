@@ -8,7 +8,7 @@
 
 namespace mdpc::internal::board {
 
-constexpr std::array<Service::Route, 17> Service::routes{{
+constexpr std::array<Service::Route, 18> Service::routes{{
     {Request::hello, Needs::nothing, &Service::hello},
     {Request::goodbye, Needs::nothing, &Service::goodbye},
     {Request::put, Needs::nothing, &Service::put},
@@ -22,6 +22,7 @@ constexpr std::array<Service::Route, 17> Service::routes{{
     {Request::import, Needs::pin, &Service::import},
     {Request::public_key, Needs::pin, &Service::public_key},  // It computes with the seed, which a thief could watch.
     {Request::erase, Needs::pin, &Service::erase},
+    {Request::wipe_store, Needs::self_test, &Service::wipe_store},  // A damaged store has no PIN left to ask for.
     {Request::begin_seal, Needs::self_test, &Service::begin_seal},
     {Request::seal, Needs::self_test, &Service::seal},
     {Request::begin_open, Needs::pin, &Service::begin_open},
@@ -29,25 +30,32 @@ constexpr std::array<Service::Route, 17> Service::routes{{
 }};
 
 // The store's checksums and PIN rest on SHA-256, so a board that computes wrongly must not touch it.
-Service::Service(Hardware& hardware, Flash& flash, Workspace work)
+Service::Service(Hardware& hardware, Flash& flash, Workspace work, std::uint32_t pin_iterations)
     : hardware_{hardware},
       work_{work},
-      store_{flash},
+      store_{flash, pin_iterations},
       healthy_{run_self_test()},
       store_started_{healthy_ && store_.start()} {}
 
 Reply Service::handle(Request request, ByteView payload, FieldWriter& out) {
   const auto* route = std::ranges::find(routes, request, &Route::request);
   if (route == routes.end()) { return Reply::bad_request; }
-  if (route->needs >= Needs::self_test && !healthy_) { return Reply::self_test_failed; }
-  if (route->needs >= Needs::store && !store_started_) { return Reply::storage_failed; }
-  if (route->needs >= Needs::pin && store_.has_pin() && !unlocked_) { return Reply::locked; }
+  if (const Reply refusal = check_needs(route->needs); refusal != Reply::done) { return refusal; }
   FieldReader in{payload};
-  return (this->*route->handler)(in, out);
+  const Reply reply = (this->*route->handler)(in, out);
+  // A failure holds until the board is restarted: hardware that is wrong now and then cannot be trusted in between.
+  if (reply == Reply::self_test_failed) { healthy_ = false; }
+  return reply;
+}
+
+Reply Service::check_needs(Needs needs) {
+  if (needs >= Needs::self_test && !healthy_) { return Reply::self_test_failed; }
+  if (needs >= Needs::store && (!store_started_ || !store_.check())) { return Reply::storage_failed; }
+  return needs >= Needs::pin && store_.is_locked() ? Reply::locked : Reply::done;
 }
 
 void Service::end_session() {
-  unlocked_ = false;
+  store_.lock();
   forget_message_key();
   wipe(buffer());
 }
@@ -64,7 +72,9 @@ const Suite* Service::usable_suite(std::uint16_t id) const {
 Reply Service::hello(FieldReader& /*in*/, FieldWriter& out) {
   end_session();
   const Description board = hardware_.describe();
-  const unsigned features = board.features | (healthy_ ? passed_self_test : 0U) | (store_.has_pin() ? has_pin : 0U);
+  const bool is_damaged = healthy_ && !store_.check() && store_.is_damaged();
+  const unsigned features = board.features | (healthy_ ? passed_self_test : 0U) | (is_damaged ? store_is_damaged : 0U) |
+                            (store_.has_pin() ? has_pin : 0U) | (store_.is_encrypted() ? seeds_are_encrypted : 0U);
   out.u8(static_cast<std::uint8_t>(board.platform)).u8(features).u8(store_.tries_left()).u8(KeyStore::slots);
   constexpr std::string_view version = MDPC_VERSION;
   out.u32(board.cycles_per_second).bytes(board.serial_number).u8(version.size()).bytes(bytes_of(version));
@@ -97,11 +107,9 @@ bool Service::run_self_test() {
   return passes_known_answers(work_, buffer()) && hardware_.random(sample.expose());
 }
 
-// A failure holds until the board is restarted: hardware that is wrong now and then cannot be trusted in between.
 Reply Service::self_test(FieldReader& in, FieldWriter& /*out*/) {
   if (!in.complete()) { return Reply::bad_request; }
-  healthy_ = healthy_ && run_self_test();
-  return healthy_ ? Reply::done : Reply::self_test_failed;
+  return healthy_ && run_self_test() ? Reply::done : Reply::self_test_failed;
 }
 
 Reply Service::measure(FieldReader& in, FieldWriter& out) {

@@ -9,13 +9,13 @@ namespace mdpc::internal::board {
 /// No request reads a seed, an error vector or k. Only the transfer buffer can be read back, and none is ever there.
 class Service {
  public:
-  /// Runs the self-test and opens the key store.
-  Service(Hardware& hardware, Flash& flash, Workspace work);
+  /// Runs the self-test and opens the key store. Only tests choose `pin_iterations`.
+  Service(Hardware& hardware, Flash& flash, Workspace work, std::uint32_t pin_iterations = PinKey::usual_iterations);
 
   /// Writes a reply's payload to `out`.
   Reply handle(Request request, ByteView payload, FieldWriter& out);
 
-  /// Locks the keys, and wipes k and the transfer buffer.
+  /// Locks the keys, and wipes the PIN's key, k and the transfer buffer.
   void end_session();
 
  private:
@@ -29,7 +29,7 @@ class Service {
     Needs needs;
     Handler handler;
   };
-  static const std::array<Route, 17> routes;
+  static const std::array<Route, 18> routes;
 
   Reply hello(FieldReader& in, FieldWriter& out);
   Reply goodbye(FieldReader& in, FieldWriter& out);
@@ -45,6 +45,7 @@ class Service {
   Reply import(FieldReader& in, FieldWriter& out);
   Reply public_key(FieldReader& in, FieldWriter& out);
   Reply erase(FieldReader& in, FieldWriter& out);
+  Reply wipe_store(FieldReader& in, FieldWriter& out);
 
   Reply begin_seal(FieldReader& in, FieldWriter& out);
   Reply seal(FieldReader& in, FieldWriter& out);
@@ -52,6 +53,7 @@ class Service {
   Reply open(FieldReader& in, FieldWriter& out);
 
   bool run_self_test();
+  Reply check_needs(Needs needs);
   const Suite* usable_suite(std::uint16_t id) const;
   Reply check_new_key(std::size_t slot, bool replace, const Suite* suite) const;
   Reply check_stored_key(std::size_t slot) const;
@@ -66,7 +68,6 @@ class Service {
   Secret<transfer_bytes> buffer_;
   bool healthy_;
   bool store_started_;
-  bool unlocked_ = false;
 
   Direction direction_ = Direction::none;
   Context context_ = Context::raw_message;

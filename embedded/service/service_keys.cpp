@@ -14,19 +14,18 @@ Reply Service::unlock(FieldReader& in, FieldWriter& out) {
   const ByteView pin = in.rest();
   if (!is_pin(pin) || !store_.has_pin()) { return Reply::bad_request; }
   const Reply reply = store_.try_pin(pin);
-  unlocked_ = reply == Reply::done;
-  if (!unlocked_) { forget_message_key(); }
+  if (reply != Reply::done) { forget_message_key(); }
   out.u8(store_.has_pin() ? store_.tries_left() : 0);
   return reply;
 }
 
 Reply Service::set_pin(FieldReader& in, FieldWriter& /*out*/) {
   const ByteView pin = in.rest();
-  if (!pin.empty() && !is_pin(pin)) { return Reply::bad_request; }
-  std::array<std::uint8_t, KeyStore::salt_bytes> salt{};
+  if (pin.empty()) { return stored(store_.remove_pin()); }
+  if (!is_pin(pin)) { return Reply::bad_request; }
+  std::array<std::uint8_t, PinKey::salt_bytes> salt{};
   if (!hardware_.random(salt)) { return Reply::random_failed; }
-  unlocked_ = true;
-  return stored(store_.set_pin(pin, salt));
+  return store_.set_pin(pin, salt);
 }
 
 Reply Service::describe(FieldReader& in, FieldWriter& out) {
@@ -70,7 +69,7 @@ Reply Service::generate(FieldReader& in, FieldWriter& /*out*/) {
   if (!hardware_.random(seed.expose())) { return Reply::random_failed; }
   const std::optional<Fingerprint> fingerprint = derive_into_buffer(*suite, seed.expose());
   if (!fingerprint) { return Reply::bad_key; }
-  return stored(store_.store(slot, suite->id, *fingerprint, seed.expose()));
+  return stored(store_.store(slot, {suite->id, *fingerprint}, seed.expose()));
 }
 
 Reply Service::import(FieldReader& in, FieldWriter& /*out*/) {
@@ -84,15 +83,17 @@ Reply Service::import(FieldReader& in, FieldWriter& /*out*/) {
 
   const std::optional<Fingerprint> fingerprint = derive_into_buffer(*suite, seed);
   if (!fingerprint || !std::ranges::equal(*fingerprint, claimed)) { return Reply::bad_key; }
-  return stored(store_.store(slot, suite->id, *fingerprint, seed));
+  return stored(store_.store(slot, {suite->id, *fingerprint}, seed));
 }
 
 Reply Service::public_key(FieldReader& in, FieldWriter& /*out*/) {
   const std::size_t slot = in.u8();
   if (!in.complete()) { return Reply::bad_request; }
   if (const Reply refusal = check_stored_key(slot); refusal != Reply::done) { return refusal; }
-  const SlotView key = store_.slot(slot);
-  if (derive_into_buffer(*usable_suite(key.suite_id), key.seed) == key.fingerprint) { return Reply::done; }
+  const KeyLabel key = store_.slot(slot);
+  Secret<seed_bytes> seed;
+  store_.read_seed(seed.expose(), slot);
+  if (derive_into_buffer(*usable_suite(key.suite_id), seed.expose()) == key.fingerprint) { return Reply::done; }
   wipe(buffer());  // A result that a fault has spoilt could give the key away.
   return Reply::bad_key;
 }
@@ -101,6 +102,13 @@ Reply Service::erase(FieldReader& in, FieldWriter& /*out*/) {
   const std::size_t slot = in.u8();
   if (!in.complete() || slot >= KeyStore::slots) { return Reply::bad_request; }
   return store_.slot(slot).suite_id == 0 ? Reply::slot_empty : stored(store_.erase(slot));
+}
+
+Reply Service::wipe_store(FieldReader& in, FieldWriter& /*out*/) {
+  if (!in.complete()) { return Reply::bad_request; }
+  const Reply reply = store_.wipe_if_damaged();
+  if (reply != Reply::bad_request) { store_started_ = store_.start(); }
+  return reply;
 }
 
 }  // namespace mdpc::internal::board

@@ -54,10 +54,12 @@ Reply Service::begin_open(FieldReader& in, FieldWriter& /*out*/) {
   if (!in.complete() || !is_message_context(context_)) { return Reply::bad_request; }
   if (const Reply refusal = check_stored_key(slot); refusal != Reply::done) { return refusal; }
 
-  const SlotView key = store_.slot(slot);
+  const KeyLabel key = store_.slot(slot);
+  Secret<seed_bytes> seed;
+  store_.read_seed(seed.expose(), slot);
   const Suite& suite = *usable_suite(key.suite_id);
   key_bytes_ = suite.kem.sizes().key;
-  if (!suite.decapsulate(work_, message_key(), key.seed, key.fingerprint,
+  if (!suite.decapsulate(work_, message_key(), seed.expose(), key.fingerprint,
                          buffer().first(suite.kem.sizes().encapsulation))) {
     return Reply::for_nobody;
   }

@@ -20,6 +20,7 @@ enum class Request : std::uint8_t {
   import = 0x22,
   public_key = 0x23,
   erase = 0x24,
+  wipe_store = 0x25,
   begin_seal = 0x30,
   seal = 0x31,
   begin_open = 0x32,
@@ -54,6 +55,8 @@ inline constexpr Features passed_self_test = 1;
 inline constexpr Features has_pin = 2;
 inline constexpr Features has_aes_unit = 4;
 inline constexpr Features read_out_protected = 8;
+inline constexpr Features store_is_damaged = 16;
+inline constexpr Features seeds_are_encrypted = 32;
 
 /// Whatever is too long for a frame goes through a buffer on the board, which holds one segment.
 inline constexpr std::size_t transfer_bytes = full_segment_bytes;

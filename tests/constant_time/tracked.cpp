@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "core/kem/catalogue.hpp"
+#include "embedded/service/key_store.hpp"
 #include "formats/armor/reader.hpp"
 #include "formats/board/frame.hpp"
 #include "formats/file/encryption.hpp"
@@ -240,6 +241,48 @@ void run_frame() {
   require(frame && same_secret(frame->payload, payload), "the wrong payload");
 }
 
+/// The virtual board's flash checks the words that it is given, and a chip's does not.
+class UncheckedFlash final : public board::Flash {
+ public:
+  ByteView sector(std::size_t index) const override { return sectors_[index]; }
+  bool erase(std::size_t index) override {
+    sectors_[index].fill(0xFF);
+    return true;
+  }
+  bool program(std::size_t index, std::size_t offset, ByteView word) override {
+    std::ranges::copy(word, Bytes{sectors_[index]}.subspan(offset).begin());
+    return true;
+  }
+
+ private:
+  std::array<std::array<std::uint8_t, 4096>, 2> sectors_{};
+};
+
+/// A board's seed while a PIN is set, tried wrongly and rightly, changed and removed.
+void run_key_store() {
+  PublicBytes secrets = Seeded{9}.bytes(3 * seed_bytes);
+  classify(secrets);
+  const ByteView seed = ByteView{secrets}.first(seed_bytes);
+  const ByteView pin = ByteView{secrets}.subspan(seed_bytes, seed_bytes);
+  const ByteView other_pin = ByteView{secrets}.last(seed_bytes);
+  const PublicBytes salt(board::PinKey::salt_bytes);
+
+  UncheckedFlash flash;
+  board::KeyStore store{flash, 3};
+  const auto require_seed = [&](bool succeeded) {
+    require(succeeded, "the key store refused");
+    PublicBytes found(seed_bytes);
+    store.read_seed(found, 0);
+    require(same_secret(found, seed), "the wrong seed");
+  };
+  require_seed(store.start() && store.store(0, {1, {}}, seed));
+  require_seed(store.set_pin(pin, salt) == board::Reply::done);
+  require(store.try_pin(other_pin) == board::Reply::wrong_pin, "a wrong PIN was taken");
+  require_seed(store.try_pin(pin) == board::Reply::done && store.store(0, {1, {}}, seed));
+  require_seed(store.set_pin(other_pin, salt) == board::Reply::done);
+  require_seed(store.remove_pin());
+}
+
 void run_product(std::span<const std::string_view> names) {
   for (const Kernels& kernels : available_kernels()) {
     for (const Suite& suite : product_suites()) {
@@ -256,6 +299,7 @@ void run_product(std::span<const std::string_view> names) {
   }
   run_agent(fastest());
   run_frame();
+  run_key_store();
   run_mldsa();
   run_signed_file(fastest());
   require(VALGRIND_COUNT_ERRORS == 0, "a secret steers the program");

@@ -79,7 +79,8 @@ void operate(Board& board, std::size_t choice) {
     case 3: board.erase(2); break;
     case 4: board.set_pin(bytes_of("1234")); break;
     case 5: board.measure(for_encryption(*key.suite)); break;
-    default: exchange_message(board); break;
+    case 6: exchange_message(board); break;
+    default: board.wipe_store(); break;
   }
 }
 
@@ -97,7 +98,7 @@ void fuzz(Recipe recipe) {
       Board board{std::make_unique<MutatingPort>(), prompter, Link::usual_patience, ask_pin};
       require(std::ranges::none_of(board.info().firmware_version, [](char c) { return c >= 0 && c < ' '; }),
               "a board's text could steer the terminal");
-      if (line->recipe.has_more()) { operate(board, line->recipe.below(7)); }
+      if (line->recipe.has_more()) { operate(board, line->recipe.below(8)); }
     });
   }
   line = nullptr;

@@ -1,5 +1,6 @@
 // The board's end of the line: requests with any fields, in frames whose checksums, token and sequence are right, and
-// noise between them. Every reply must be a frame, hold nothing of the seed, and respect the PIN.
+// noise between them. Every reply must be a frame, hold nothing of the seed, and respect the PIN. Now and then the
+// flash is damaged.
 #include "tests/fuzz/recipe.hpp"
 #include "tests/fuzz/small_board.hpp"
 
@@ -33,7 +34,9 @@ const std::vector<std::pair<Request, PublicBytes>>& examples() {
                                                                 {Request::seal, {0, 0, 0, 0, 0, 0, 0, 0, 0, 5}},
                                                                 {Request::begin_open, {0, 0}},
                                                                 {Request::open, {0, 0, 0, 0, 0, 0, 0, 0, 0, 48}},
-                                                                {Request::measure, {3, 1}}};
+                                                                {Request::measure, {3, 1}},
+                                                                {Request::set_pin, {}},
+                                                                {Request::wipe_store, {}}};
   return all;
 }
 
@@ -47,6 +50,8 @@ class Host {
  public:
   void send(Recipe& recipe, Request request, PublicBytes fields) {
     gave_the_seed_ = gave_the_seed_ || request == Request::import;
+    if (recipe.rarely() && recipe.rarely()) { board_.damage_flash(); }
+    const bool was_damaged = board_.is_damaged();
     const bool was_locked = board_.has_pin() && !unlocked_;
     recipe.spoil(fields);
     PublicBytes payload(board::token_bytes, static_cast<std::uint8_t>(recipe.mostly(0, 256)));
@@ -65,11 +70,14 @@ class Host {
     require(payload.size() <= board::max_payload_bytes, "a frame that is too long was answered");
     const Reply reply = checked_reply();
     require(reply != Reply::done || !was_locked || !needs_pin(request), "the PIN was bypassed");
+    require(!board_.has_pin() || !board_.flash_holds(ByteView{SmallBoard::key().seed}.first(8)),
+            "a seed is in the clear beside a PIN");
     const bool is_repeat = std::exchange(answered_, sequence_) == sequence_ && request != Request::hello;
     if (reply == Reply::no_session || reply == Reply::other_version) {
       unlocked_ = false;
     } else if (!is_repeat) {
       require(payload.size() >= board::token_bytes, "a request without a token was served");
+      check_damage(request, reply, was_damaged);
       follow_pin(request, ByteView{payload}.subspan(board::token_bytes), reply);
     }
     if (reply == Reply::done && request == Request::seal) { reach_planted_bug(); }
@@ -83,6 +91,13 @@ class Host {
     require(gave_the_seed_ || std::ranges::search(reply->payload, ByteView{SmallBoard::key().seed}.first(8)).empty(),
             "a reply holds the seed");
     return static_cast<Reply>(reply->kind);
+  }
+
+  void check_damage(Request request, Reply reply, bool was_damaged) {
+    const bool is_wiped = request == Request::wipe_store && reply == Reply::done;
+    require(was_damaged || !is_wiped, "a whole store was wiped");
+    require(board_.is_damaged() == (was_damaged && !is_wiped), "damage came or went");
+    require(!was_damaged || reply != Reply::done || !needs_pin(request), "a damaged store was used");
   }
 
   void follow_pin(Request request, ByteView fields, Reply reply) {

@@ -43,7 +43,14 @@ class SmallBoard final : public board::Hardware, public board::Transport {
   void receive(ByteView bytes) {
     for (const std::uint8_t byte : bytes) { state_.responder.receive(*this, byte); }
   }
-  bool has_pin() { return board::KeyStore{state_.flash}.has_pin(); }
+  bool has_pin() { return board::KeyStore{state_.flash, pin_iterations}.has_pin(); }
+  bool is_damaged() { return board::KeyStore{state_.flash, pin_iterations}.is_damaged(); }
+  bool flash_holds(ByteView bytes) const { return !std::ranges::search(state_.memory, bytes).empty(); }
+
+  /// Overwrites some bytes of every cell.
+  void damage_flash() {
+    for (std::size_t at = 0; at < state_.memory.size(); at += 50) { state_.memory[at] = 0x5A; }
+  }
 
   board::Description describe() const override { return {board::Platform::virtual_board, 0, 1, {}}; }
   bool random(Bytes out) override {
@@ -57,8 +64,11 @@ class SmallBoard final : public board::Hardware, public board::Transport {
   std::vector<PublicBytes> sent;
 
  private:
+  static constexpr std::uint32_t pin_iterations = 2;
+
   struct State {
-    State(Hardware& hardware, Workspace work) : service{hardware, with_key(flash), work}, responder{service} {}
+    State(Hardware& hardware, Workspace work)
+        : service{hardware, with_key(flash), work, pin_iterations}, responder{service} {}
 
     std::array<std::uint8_t, 8192> memory{};
     board::StrictFlash flash{memory};
@@ -67,8 +77,8 @@ class SmallBoard final : public board::Hardware, public board::Transport {
   };
 
   static board::Flash& with_key(board::Flash& flash) {
-    board::KeyStore store{flash};
-    require(store.start() && store.store(0, key().suite->id, key().fingerprint, key().seed), "no key store");
+    board::KeyStore store{flash, pin_iterations};
+    require(store.start() && store.store(0, {key().suite->id, key().fingerprint}, key().seed), "no key store");
     return flash;
   }
 

@@ -12,7 +12,7 @@ using namespace board;
 /// A board in memory, and the host's end of its line.
 class Bench final : public Hardware, public Transport {
  public:
-  explicit Bench(const Kernels& kernels = fastest()) : service_{*this, flash_, {kernels, scratch_}} {}
+  explicit Bench(const Kernels& kernels = fastest()) : service_{*this, flash_, {kernels, scratch_}, pin_iterations} {}
 
   Description describe() const override { return {Platform::virtual_board, 0, 1, {}}; }
   bool random(Bytes out) override {
@@ -57,7 +57,18 @@ class Bench final : public Hardware, public Transport {
     return bytes;
   }
 
-  SlotView slot(std::size_t index) { return KeyStore{flash_}.slot(index); }
+  KeyLabel slot(std::size_t index) { return KeyStore{flash_, pin_iterations}.slot(index); }
+
+  /// No PIN is set.
+  PublicBytes seed(std::size_t index) {
+    PublicBytes bytes(seed_bytes);
+    KeyStore{flash_, pin_iterations}.read_seed(bytes, index);
+    return bytes;
+  }
+
+  void damage_every_cell() {
+    for (std::size_t at = 0; at < memory_.size(); at += 100) { memory_[at] ^= 1; }
+  }
 
   PublicBytes token = Seeded{39}.bytes(token_bytes);
   bool random_works = true;
@@ -65,6 +76,8 @@ class Bench final : public Hardware, public Transport {
   PublicBytes transcript;
 
  private:
+  static constexpr std::uint32_t pin_iterations = 2;
+
   Seeded random_{40};
   PublicBytes memory_ = PublicBytes(8192);
   StrictFlash flash_{memory_};
@@ -123,6 +136,41 @@ TEST_CASE("a new session is locked, and finds nothing of the last", "[service]")
   }
 }
 
+TEST_CASE("a wrong PIN locks a session that was unlocked, and a right one unlocks it again", "[service]") {
+  Bench bench;
+  bench.ask(Request::hello);
+  REQUIRE(bench.ask(Request::set_pin, bytes_of("1234")) == Reply::done);
+  REQUIRE(bench.ask(Request::generate, bike_l1_in_slot_0) == Reply::done);
+  REQUIRE(bench.ask(Request::unlock, bytes_of("0000")) == Reply::wrong_pin);
+  REQUIRE(bench.ask(Request::public_key, {0}) == Reply::locked);
+  REQUIRE(bench.ask(Request::unlock, bytes_of("1234")) == Reply::done);
+  REQUIRE(bench.ask(Request::public_key, {0}) == Reply::done);
+}
+
+TEST_CASE("only a damaged store can be wiped, and it serves nothing until then", "[service]") {
+  Bench bench;
+  bench.ask(Request::hello);
+  REQUIRE(bench.ask(Request::wipe_store) == Reply::bad_request);
+  bench.ask(Request::generate, bike_l1_in_slot_0);
+  bench.ask(Request::set_pin, bytes_of("1234"));
+  REQUIRE(bench.ask(Request::wipe_store) == Reply::bad_request);
+  bench.ask(Request::hello);
+  REQUIRE(bench.payload[1] == (passed_self_test | has_pin | seeds_are_encrypted));
+
+  bench.damage_every_cell();
+  for (const Request request : {Request::unlock, Request::set_pin, Request::describe, Request::generate,
+                                Request::import, Request::public_key, Request::erase, Request::begin_open}) {
+    REQUIRE(bench.ask(request, {0}) == Reply::storage_failed);
+  }
+  bench.ask(Request::hello);
+  REQUIRE(bench.payload[1] == (passed_self_test | store_is_damaged));
+  REQUIRE(bench.ask(Request::wipe_store, {0}) == Reply::bad_request);
+  REQUIRE(bench.ask(Request::wipe_store) == Reply::done);
+  REQUIRE(bench.ask(Request::generate, bike_l1_in_slot_0) == Reply::done);
+  bench.ask(Request::hello);
+  REQUIRE(bench.payload[1] == passed_self_test);
+}
+
 TEST_CASE("a wrong key and a failed decoding get the same replies, and k cannot be had or misused", "[service]") {
   Bench bench;
   bench.ask(Request::hello);
@@ -154,8 +202,8 @@ TEST_CASE("a wrong key and a failed decoding get the same replies, and k cannot 
     REQUIRE(bench.ask(Request::seal, first_short_segment) == Reply::bad_request);
     bench.whole_buffer();
   }
-  const ByteView seed = bench.slot(0).seed;
-  for (const ByteView secret : {ByteView{key}.first(8), ByteView{key}.last(8), seed.first(8)}) {
+  const PublicBytes seed = bench.seed(0);
+  for (const ByteView secret : {ByteView{key}.first(8), ByteView{key}.last(8), ByteView{seed}.first(8)}) {
     REQUIRE(text_of(bench.transcript).find(text_of(secret)) == std::string_view::npos);
   }
 }
@@ -164,7 +212,7 @@ TEST_CASE("requests with any fields get a reply, and never show a seed", "[servi
   Bench bench;
   bench.ask(Request::hello);
   bench.ask(Request::generate, {7, 0, 0x03, 0x01});
-  const PublicBytes seed{bench.slot(7).seed.begin(), bench.slot(7).seed.end()};
+  const PublicBytes seed = bench.seed(7);
   Seeded random{42};
   for (int i = 0; i < 6000; ++i) {
     const auto request = static_cast<Request>(16 * random.below(4) + random.below(7));
@@ -173,7 +221,7 @@ TEST_CASE("requests with any fields get a reply, and never show a seed", "[servi
     for (std::uint8_t& byte : fields) { byte = random.below(4) == 0 ? byte : byte % 4; }
     REQUIRE(bench.ask(request, fields) != Reply::working);
   }
-  REQUIRE(same(bench.slot(7).seed, seed));
+  REQUIRE(bench.seed(7) == seed);
   REQUIRE(text_of(bench.transcript).find(text_of(seed).substr(0, 8)) == std::string_view::npos);
 }
 
@@ -189,7 +237,7 @@ TEST_CASE("a board that fails its self-test does no cryptography", "[service]") 
   REQUIRE((bench.payload[1] & passed_self_test) == 0);
   for (const Request request :
        {Request::self_test, Request::measure, Request::unlock, Request::generate, Request::import, Request::public_key,
-        Request::begin_seal, Request::seal, Request::begin_open, Request::open}) {
+        Request::wipe_store, Request::begin_seal, Request::seal, Request::begin_open, Request::open}) {
     REQUIRE(bench.ask(request) == Reply::self_test_failed);
   }
 }
@@ -200,6 +248,7 @@ TEST_CASE("a faulty generator makes no key", "[service]") {
   bench.random_works = false;
   REQUIRE(bench.ask(Request::generate, bike_l1_in_slot_0) == Reply::random_failed);
   REQUIRE(bench.ask(Request::begin_seal, {0, 0x01, 0x01}) == Reply::random_failed);
+  REQUIRE(bench.ask(Request::set_pin, bytes_of("1234")) == Reply::random_failed);
   REQUIRE(bench.slot(0).suite_id == 0);
 }
 

@@ -54,6 +54,7 @@ std::string_view advice_for(Reason reason) {
              "file between them, or leave out --raw";
     case no_such_port: return "; `mdpc board list` looks for boards";
     case empty_slot: return "; `mdpc board info` lists the keys";
+    case damaged_key_store: return "; `mdpc board wipe` empties it, so that the board can take keys again";
     default: return "";
   }
 }

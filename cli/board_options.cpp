@@ -53,6 +53,7 @@ bool agree_to_lose_key(Prompter& prompter, Board& board, unsigned slot, const st
 
 std::string list_slots(Board& board, const std::string& indent) {
   if (!board.info().has(board::passed_self_test)) { return ""; }  // Such a board does not open its store.
+  if (board.info().has(board::store_is_damaged)) { return indent + "the key store is DAMAGED\n"; }
   std::vector<std::vector<std::string>> rows;
   for (const SlotInfo& key : board.keys()) {
     rows.push_back(

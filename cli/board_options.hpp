@@ -33,7 +33,7 @@ enum class Force : std::uint8_t {
 /// Whether the slot holds a key. If so, it throws unless the user agrees, by -f or on the terminal, to `verb` it.
 bool agree_to_lose_key(Prompter& prompter, Board& board, unsigned slot, const std::string& verb, Force force);
 
-/// A line for each key.
+/// A line for each key, or one that says why there are none.
 std::string list_slots(Board& board, const std::string& indent);
 
 }  // namespace mdpc::internal::cli

@@ -4,7 +4,7 @@
 # The words that may follow a command; "top" is mdpc itself.
 declare -gA _mdpc_words=(
   [top]='keygen pubkey encrypt decrypt edit verify rekey inspect unlock lock passwd suites bench board'
-  [board]='list info import pubkey erase pin selftest'
+  [board]='list info import pubkey erase wipe pin selftest'
   [bench]='kem stream decoders'
 )
 
@@ -30,7 +30,7 @@ declare -ga _mdpc_options=(
   '--output-dir          folder encrypt decrypt'
   '--recursive           -      encrypt decrypt'
   '--update              -      encrypt decrypt'
-  '-f,--force            -      keygen encrypt decrypt edit rekey bench board-import board-erase'
+  '-f,--force            -      keygen encrypt decrypt edit rekey bench board-import board-erase board-wipe'
   '-a,--armor            -      encrypt edit'
   '--raw                 -      encrypt decrypt verify'
   '--exec                -      encrypt edit'

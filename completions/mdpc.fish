@@ -111,6 +111,7 @@ __mdpc_word board info     'Describe a board and its keys'
 __mdpc_word board import   'Copy a secret key to a board'
 __mdpc_word board pubkey   'Print the public key of a slot'
 __mdpc_word board erase    'Erase the key in a slot'
+__mdpc_word board wipe     'Empty a key store that is damaged'
 __mdpc_word board pin      'Set, change or remove the PIN'
 __mdpc_word board selftest 'Have a board check its cryptography'
 __mdpc_word bench kem      'Time the suites'
@@ -138,7 +139,7 @@ __mdpc_option -O,--auto-name        -      'Name each output after its input' en
 __mdpc_option --output-dir          folder 'Write each output into this directory' encrypt decrypt
 __mdpc_option --recursive           -      'Take all that is in each directory' encrypt decrypt
 __mdpc_option --update              -      'Skip outputs that are current' encrypt decrypt
-__mdpc_option -f,--force            -      'Replace or erase what is there' keygen encrypt decrypt bench board-import board-erase
+__mdpc_option -f,--force            -      'Replace or erase what is there' keygen encrypt decrypt bench board-import board-erase board-wipe
 __mdpc_option -f,--force            -      'Go on even if someone is locked out' rekey
 __mdpc_option -f,--force            -      'Save an empty text' edit
 __mdpc_option -a,--armor            -      'Write text' encrypt edit

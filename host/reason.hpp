@@ -83,6 +83,7 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   no_such_port,
   port_in_use,
   empty_slot,
+  damaged_key_store,
 
   signer = 600,
   not_signed,

@@ -15,11 +15,13 @@ class BoardListCommand final : public Command {
   int run(Session& session) override {
     BoardConnection connection{session.key_context(), board_};
     std::string text;
-    for (const auto& board : connection.all_boards()) {
+    const std::vector<std::shared_ptr<Board>> boards = connection.all_boards();
+    for (const auto& board : boards) {
       text += board->summary() + (board->info().has(board::passed_self_test) ? "\n" : ", self-test FAILED\n");
       text += list_slots(*board, "  ");
     }
     session.print(bytes_of(text));
+    for (const auto& board : boards) { board->require_undamaged_store(); }
     return 0;
   }
 

@@ -13,7 +13,8 @@ class BoardPinCommand final : public Command {
     syntax.value("--new-pin-file", "FILE", new_pin_file_, "Take the new PIN from FILE's first line");
     syntax.flag("--remove", remove_, "Remove the PIN");
     syntax.usage("board pin [--remove]",
-                 "A PIN has 4 to 64 bytes. Eight wrong ones in a row erase the keys and the PIN.");
+                 "A PIN has 4 to 64 bytes. Eight wrong ones in a row erase the keys and the PIN.\n"
+                 "Only a long PIN, such as six random words, protects keys in a copy of the flash.");
   }
 
   int run(Session& session) override {

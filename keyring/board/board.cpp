@@ -65,6 +65,7 @@ std::string Board::summary() const {
 }
 
 SecretBytes Board::accept(Link::Answer answer) const {
+  if (answer.reply == Reply::storage_failed) { require_undamaged_store(); }
   if (answer.reply != Reply::done) { throw failure(explain(answer.reply)); }
   return std::move(answer.payload);
 }
@@ -104,6 +105,19 @@ std::array<std::uint32_t, 5> Board::measure(const Suite& suite) {
   return cycles;
 }
 
+void Board::require_undamaged_store() const {
+  if (!info_.has(board::store_is_damaged)) { return; }
+  throw Error{Reason::damaged_key_store,
+              "the board's key store is damaged, or another program has written over it, and no key can be read",
+              name()};
+}
+
+// The flag goes first, so that a failure of the flash is not blamed on the damage.
+void Board::wipe_store() {
+  info_.features &= static_cast<board::Features>(~board::store_is_damaged);
+  call(Request::wipe_store, Fields{}.out);
+}
+
 SecretBytes Board::send_pin() {
   RecalledSecret recalled = ask_pin_(*this);
   const SecretBytes& pin = recalled.text;
@@ -121,6 +135,7 @@ SecretBytes Board::send_pin() {
 }
 
 SecretBytes Board::unlock_and_keep_pin() {
+  require_undamaged_store();
   SecretBytes pin = info_.has(board::has_pin) ? unlocking_.guard([&] { return send_pin(); }) : SecretBytes{};
   unlocked_ = true;
   return pin;

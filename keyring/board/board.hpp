@@ -51,6 +51,11 @@ class Board {
   /// The cycles of the five steps of an Exchange.
   std::array<std::uint32_t, 5> measure(const Suite& suite);
 
+  /// Throws if the board found its key store damaged. Every request that needs a key does the same.
+  void require_undamaged_store() const;
+  /// Empties a damaged key store. The board refuses this for any other.
+  void wipe_store();
+
   /// Gives the PIN now, if there is one. Requests that need it call this themselves.
   void unlock();
   /// The same for a session that has not done so yet. It returns the PIN, which is empty if there is none.

@@ -17,7 +17,7 @@ std::string key_store_state(const BoardInfo& info) {
   if (!info.has(board::passed_self_test)) { return "not opened"; }
   if (info.has(board::store_is_damaged)) { return "damaged"; }
   if (info.has(board::seeds_are_encrypted)) { return "encrypted under the PIN"; }
-  return info.has(board::has_pin) ? "not encrypted; firmware after 0.1 encrypts it at the next unlocking"
+  return info.has(board::has_pin) ? "not encrypted; up-to-date firmware encrypts it at the next unlocking"
                                   : "not encrypted";
 }
 

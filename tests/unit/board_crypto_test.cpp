@@ -55,7 +55,7 @@ TEST_CASE("the board's PBKDF2 matches for every length of password", "[board-cry
     const PublicBytes salt = random.bytes(1 + random.below(130));
     const auto iterations = static_cast<std::uint32_t>(1 + length % 7);
     PublicBytes expected(board::pbkdf2_bytes);
-    REQUIRE(PKCS5_PBKDF2_HMAC(text_of(password).data(), static_cast<int>(length), salt.data(),
+    REQUIRE(PKCS5_PBKDF2_HMAC(reinterpret_cast<const char*>(password.data()), static_cast<int>(length), salt.data(),
                               static_cast<int>(salt.size()), static_cast<int>(iterations), EVP_sha256(),
                               board::pbkdf2_bytes, expected.data()) == 1);
     PublicBytes key(board::pbkdf2_bytes);

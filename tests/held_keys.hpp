@@ -36,7 +36,7 @@ class DirectLine final : public SerialLine {
 /// Puts the key into slot 1 of a fresh board, and sets its PIN.
 inline agent::Holding holding_on(SmallBoard& far_end, const SecretKey& key, ByteView pin) {
   UnattendedPrompter nobody;
-  Board board{std::make_unique<DirectLine>(far_end), nobody, Link::usual_patience, {}};
+  Board board{std::make_unique<DirectLine>(far_end), nobody, {}};
   board.import(1, key, true);
   board.set_pin(pin);
   const agent::HeldKey held{{true, key.fingerprint}, key.suite->id, 60, {}, "/port", 1};

@@ -21,7 +21,7 @@ constexpr std::string_view usage =
     "Acts as an mdpc board at PATH, for `mdpc --device PATH`, until it is interrupted.\n"
     "\n"
     "  --link PATH       Link the pseudo-terminal here\n"
-    "  --flash FILE      Keep the key store in FILE, unencrypted; it is made if it is missing\n"
+    "  --flash FILE      Keep the key store in FILE, encrypted only under a PIN; it is made if it is missing\n"
     "  --power-cut STEP  Stop, as if the power failed, in this erase or write of the flash\n";
 
 struct Arguments {
@@ -118,6 +118,7 @@ class TerminalTransport final : public Transport {
   std::cerr << "A virtual board is at " << printable(arguments.link) << "\n";
 
   for (Secret<max_frame_bytes> bytes;; wipe(bytes.expose())) {
+    const DeadStackWiper wiper;
     for (const std::uint8_t byte : bytes.expose().first(terminal.read(bytes.expose()))) {
       responder.receive(link, byte);
     }

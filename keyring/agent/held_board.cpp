@@ -8,7 +8,7 @@ std::unique_ptr<Board> unlocked_board(const OpenLine& open_line, Prompter& promp
     asking.require_spare_tries("the agent");
     return RecalledSecret{pin(), "PIN"};
   };
-  auto board = std::make_unique<Board>(open_line(key.port), prompter, Link::usual_patience, give_pin);
+  auto board = std::make_unique<Board>(open_line(key.port), prompter, give_pin);
   if (!std::ranges::equal(board->info().serial_number, serial_number)) {
     throw Error{Reason::board, "another board is there than the one that was unlocked", board->name()};
   }

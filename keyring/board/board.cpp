@@ -43,9 +43,9 @@ std::string BoardInfo::platform_name() const {
   return platform == board::Platform::emulator ? "STM32F4 in an emulator" : "virtual board";
 }
 
-Board::Board(std::unique_ptr<SerialLine> line, Prompter& prompter, Link::Seconds patience, AskPin ask_pin)
+Board::Board(std::unique_ptr<SerialLine> line, Prompter& prompter, AskPin ask_pin)
     : link_{std::move(line), prompter}, ask_pin_{std::move(ask_pin)} {
-  const SecretBytes reply = accept(link_.ask(Request::hello, {}, patience));
+  const SecretBytes reply = accept(link_.ask(Request::hello, {}));
   FieldReader in{reply};
   info_ = {static_cast<board::Platform>(in.u8()), in.u8(), in.u8(), in.u8(), in.u32(), {}, {}};
   append(info_.serial_number, in.bytes(board::serial_number_bytes));
@@ -55,8 +55,10 @@ Board::Board(std::unique_ptr<SerialLine> line, Prompter& prompter, Link::Seconds
 
 // The board would otherwise stay unlocked until the next hello. If it cannot be told, nothing more can be done.
 Board::~Board() {
+  // The board ignores these. They overwrite the last packets in its USB controller, which may hold a PIN or a seed.
+  static constexpr std::array<std::uint8_t, 256> padding{};
   try {
-    link_.ask(Request::goodbye, {}, Link::Seconds{1});
+    link_.ask(Request::goodbye, padding, Link::Seconds{1});
   } catch (...) {}  // NOLINT(bugprone-empty-catch)
 }
 

@@ -34,7 +34,7 @@ class Board {
   using AskPin = std::function<RecalledSecret(const Board&)>;
 
   /// Opens a session. `ask_pin` is called at most once, and only if a request needs the PIN.
-  Board(std::unique_ptr<SerialLine> line, Prompter& prompter, Link::Seconds patience, AskPin ask_pin);
+  Board(std::unique_ptr<SerialLine> line, Prompter& prompter, AskPin ask_pin);
   Board(const Board&) = delete;
   Board& operator=(const Board&) = delete;
   ~Board();

@@ -25,7 +25,7 @@ std::shared_ptr<Board> BoardConnection::connect(const std::string& path) {
     return pin;
   };
   auto port = std::make_unique<SerialPort>(path, SerialPort::Clock::now() + Link::usual_patience);
-  auto board = std::make_shared<Board>(std::move(port), prompter_, Link::usual_patience, ask_pin);
+  auto board = std::make_shared<Board>(std::move(port), prompter_, ask_pin);
   prompter_.inform(board->summary());
   return board;
 }

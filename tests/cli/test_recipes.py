@@ -119,5 +119,6 @@ def test_a_password_store_on_a_board(monkeypatch):
     with VirtualBoard():
         screen = type_in("".join(RECIPES["A password store on a board"]), monkeypatch)
         assert "PIN is needed" in run("decrypt", "passwords/mail/work.mdpc", status=3).message
-    assert screen.count("PIN for") == 1 and screen.endswith("user: typed\r\n")
+    assert screen.count("PIN for") == 2  # For keygen and unlock.
+    assert screen.endswith("user: typed\r\n")
     run("verify", "-i", "spare.key", "--passphrase-file", "-", "passwords/mail/work.mdpc", input=SECRET.encode())

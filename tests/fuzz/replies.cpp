@@ -95,7 +95,7 @@ void fuzz(Recipe recipe) {
         return RecalledSecret{{'1', '2', '3', static_cast<std::uint8_t>(line->recipe.mostly('4', 256))}, "PIN"};
       };
       UnattendedPrompter prompter;
-      Board board{std::make_unique<MutatingPort>(), prompter, Link::usual_patience, ask_pin};
+      Board board{std::make_unique<MutatingPort>(), prompter, ask_pin};
       require(std::ranges::none_of(board.info().firmware_version, [](char c) { return c >= 0 && c < ' '; }),
               "a board's text could steer the terminal");
       if (line->recipe.has_more()) { operate(board, line->recipe.below(8)); }

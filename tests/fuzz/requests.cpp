@@ -1,6 +1,6 @@
 // The board's end of the line: requests with any fields, in frames whose checksums, token and sequence are right, and
 // noise between them. Every reply must be a frame, hold nothing of the seed, and respect the PIN. Now and then the
-// flash is damaged.
+// flash is damaged, or the host hangs up.
 #include "tests/fuzz/recipe.hpp"
 #include "tests/fuzz/small_board.hpp"
 
@@ -51,6 +51,10 @@ class Host {
   void send(Recipe& recipe, Request request, PublicBytes fields) {
     gave_the_seed_ = gave_the_seed_ || request == Request::import;
     if (recipe.rarely() && recipe.rarely()) { board_.damage_flash(); }
+    if (recipe.rarely() && recipe.rarely()) {
+      board_.hang_up();
+      unlocked_ = false;
+    }
     const bool was_damaged = board_.is_damaged();
     const bool was_locked = board_.has_pin() && !unlocked_;
     recipe.spoil(fields);

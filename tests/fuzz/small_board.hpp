@@ -35,7 +35,7 @@ class SmallBoard final : public board::Hardware, public board::Transport {
       return PublicBytes{bytes.begin(), bytes.end()};
     }();
     std::ranges::copy(at_start, storage_of(std::span{&only.state_, 1}).begin());
-    only.state_.responder.hang_up(only);
+    only.hang_up();
     only.sent.clear();
     return only;
   }
@@ -43,6 +43,7 @@ class SmallBoard final : public board::Hardware, public board::Transport {
   void receive(ByteView bytes) {
     for (const std::uint8_t byte : bytes) { state_.responder.receive(*this, byte); }
   }
+  void hang_up() { state_.responder.hang_up(*this); }
   bool has_pin() { return board::KeyStore{state_.flash, pin_iterations}.has_pin(); }
   bool is_damaged() { return board::KeyStore{state_.flash, pin_iterations}.is_damaged(); }
   bool flash_holds(ByteView bytes) const { return !std::ranges::search(state_.memory, bytes).empty(); }

@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-pytest.register_assert_rewrite("emulator", "usb_host")
+pytest.register_assert_rewrite("emulator", "usb_host", "usb_session")
 
 from emulator import Emulator  # noqa: E402
 
@@ -30,3 +30,10 @@ def board(request, emulator_of):
     emulator = emulator_of(getattr(request, "param", "f417"))
     yield emulator
     assert emulator.complaints() == []
+
+
+@pytest.fixture
+def usb(board):
+    """The host at the board's USB port, with the port open."""
+    board.usb.enumerate()
+    return board.usb

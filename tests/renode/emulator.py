@@ -17,6 +17,7 @@ IMAGE = ROOT / "build/firmware/mdpc-firmware"
 
 # Bits that Renode's models do not implement, and the write that ends an erase, which its model mistakes for a start.
 HARMLESS = r"renode-root|Tags: (PG|PSIZE|PRFTEN|ICRST) |MER and SER are reset"
+HARMLESS += r"|the receiver is not enabled"  # A host may speak while the board restarts.
 PROBE_FOR_CRYP = r"non existing peripheral at 0x50060000"
 
 
@@ -90,6 +91,7 @@ class Emulator:
         self.wait_until_up()
 
     def wait_until_up(self):
+        wait_until(lambda: self.number("sysbus ReadDoubleWord 0x4000440C") != 0)  # The USART is on.
         wait_until(lambda: subprocess.run([MDPC, "board", "info", *self.device], capture_output=True).returncode == 0)
 
     def info(self):

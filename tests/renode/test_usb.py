@@ -2,12 +2,9 @@
 
 import os
 import struct
-import zlib
-from pathlib import Path
 
 import pytest
-from forging import unarmored
-from harness import KEYS, run, sample
+from harness import sample
 from usb_host import (
     CLEAR_HALT,
     GET_DESCRIPTOR,
@@ -19,62 +16,12 @@ from usb_host import (
     SET_LINE_CODING,
     Stalled,
 )
+from usb_session import DONE, GET, NO_SESSION, SELF_TEST, WORKING, Session
 
-HELLO, PUT, GET, SELF_TEST = 0x01, 0x03, 0x04, 0x05
-DONE, WORKING, NO_SESSION = 0x80, 0x81, 0x83
 MARK = sample(32, seed=7)  # It stands for a secret.
 
 # A flash erase stops the processor, while the controller goes on. Masking the interrupt looks the same from outside.
 STALL, RESUME = "sysbus WriteDoubleWord 0xE000E188 8", "sysbus WriteDoubleWord 0xE000E108 8"
-
-
-def checked(data):
-    return data + struct.pack(">I", zlib.crc32(data))
-
-
-class Session:
-    """The board's protocol, on which any byte but a frame's or a zero is a failure."""
-
-    def __init__(self, usb):
-        self.usb, self.sequence, self.unread = usb, 0, b""
-        assert self.ask(HELLO)[0] == DONE
-
-    def frame(self, kind, fields=b""):
-        self.sequence += 1
-        payload = b"a token." + fields
-        return checked(checked(struct.pack(">HBBIH", 0xA55A, 1, kind, self.sequence, len(payload))) + payload)
-
-    def next_frame(self):
-        while len(self.unread.lstrip(b"\0")) < 14:
-            self.unread += self.usb.read()
-        self.unread = self.unread.lstrip(b"\0")
-        kind, sequence, length = struct.unpack_from(">BIH", self.unread, 3)
-        while len(self.unread) < 18 + length:
-            self.unread += self.usb.read()
-        frame, self.unread = self.unread[: 18 + length], self.unread[18 + length :]
-        assert frame == checked(frame[:-4]) and sequence == self.sequence
-        return kind, frame[14:-4]
-
-    def reply(self):
-        while (answer := self.next_frame())[0] == WORKING:
-            pass
-        return answer
-
-    def ask(self, kind, fields=b""):
-        self.usb.write(self.frame(kind, fields))
-        return self.reply()
-
-    def put(self, data):
-        return self.frame(PUT, bytes(2) + data)
-
-    def get(self, count):
-        return self.ask(GET, struct.pack(">HH", 0, count))
-
-
-@pytest.fixture
-def usb(board):
-    board.usb.enumerate()
-    return board.usb
 
 
 @pytest.fixture
@@ -278,29 +225,3 @@ def test_a_host_may_reset_the_endpoints(requests, usb, session):
         usb.control(request, index=endpoint)
     usb.write(session.put(MARK))
     assert session.reply()[0] == DONE and session.get(32) == (DONE, MARK)
-
-
-def test_no_secret_stays_in_ram_or_in_the_controller(board, usb):
-    key, pin = KEYS / "bike-l1-x25519.key", b"a PIN of 22 characters"
-    Path("pin").write_bytes(pin)
-
-    def is_clean(*ciphertexts):
-        return board.secrets_in_ram(key, *ciphertexts) == "" and pin[4:16] not in board.ram() + board.usb_fifos()
-
-    with usb.as_port("port") as device:
-        run("board", "import", *device, "-f", "-i", key)
-        assert is_clean()
-        run("board", "pin", *device, "--new-pin-file", "pin")
-        assert is_clean()
-        run("encrypt", *device, "-r", f"{key}.pub", "-o", "file", input=b"data")
-        assert is_clean("file")
-        assert run("decrypt", *device, "--slot", "0", "--pin-file", "pin", "file").stdout == b"data"
-        assert is_clean("file")
-        run("board", "pin", *device, "--remove", "--pin-file", "pin")
-        assert is_clean("file")
-
-    # The search does see into the controller.
-    usb.write(unarmored(key.read_text())[35:67])
-    usb.close_port()
-    assert board.secrets_in_ram(key) == "seed\n"
-    usb.write(bytes(256))

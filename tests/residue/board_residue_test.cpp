@@ -35,8 +35,6 @@ class BoardInMemory final : public board::Hardware {
     return true;
   }
   std::uint32_t cycles() override { return 0; }
-  void keep_sending(ByteView /*frame*/) override {}
-  void send(ByteView /*frame*/) override {}
 
  private:
   PublicBytes memory_ = PublicBytes(8192);

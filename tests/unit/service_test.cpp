@@ -33,11 +33,13 @@ class Bench final : public Hardware, public Transport {
     reply_ = Reply::working;
     for (const std::uint8_t byte :
          bytes_of_frame({version, static_cast<std::uint8_t>(request), sequence_ += step, whole})) {
-      responder_.receive(*this, byte);
+      responder_.receive(*link, byte);
     }
     return reply_;
   }
   Reply ask(Request request, std::initializer_list<std::uint8_t> fields) { return ask(request, PublicBytes{fields}); }
+
+  void hang_up(Transport& gone) { responder_.hang_up(gone); }
 
   void put(ByteView bytes) {
     for (std::size_t at = 0; at < bytes.size(); at += 500) {
@@ -70,6 +72,7 @@ class Bench final : public Hardware, public Transport {
     for (std::size_t at = 0; at < memory_.size(); at += 100) { memory_[at] ^= 1; }
   }
 
+  Transport* link = this;
   PublicBytes token = Seeded{39}.bytes(token_bytes);
   bool random_works = true;
   PublicBytes payload;
@@ -120,6 +123,27 @@ TEST_CASE("a session cannot be taken over with what the board has sent", "[servi
   REQUIRE(bench.ask(Request::describe, {0}) == Reply::no_session);
   bench.token[7] ^= 1;
   REQUIRE(bench.ask(Request::describe, {0}) == Reply::no_session);
+}
+
+TEST_CASE("a session belongs to the link that opened it", "[service]") {
+  struct OtherLink final : Transport {
+    void keep_sending(ByteView /*frame*/) override {}
+    void send(ByteView frame) override { reply = static_cast<Reply>(frame[3]); }
+    Reply reply = Reply::working;
+  } other;
+  Bench bench;
+  bench.ask(Request::hello);
+  bench.hang_up(other);
+  REQUIRE(bench.ask(Request::describe, {0}) == Reply::done);
+  bench.hang_up(bench);
+  REQUIRE(bench.ask(Request::describe, {0}) == Reply::no_session);
+
+  bench.ask(Request::hello);
+  bench.transcript.clear();
+  bench.link = &other;
+  bench.ask(Request::describe, {0});  // With the right token and number.
+  REQUIRE(other.reply == Reply::no_session);
+  REQUIRE(bench.transcript.empty());
 }
 
 TEST_CASE("a new session is locked, and finds nothing of the last", "[service]") {

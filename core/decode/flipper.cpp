@@ -7,7 +7,8 @@
 namespace mdpc::internal {
 namespace {
 
-/// Keeping h0 and h1 dense saves making them again for every pass. A 32-bit target is shorter of memory than of time.
+/// Keeping h0 and h1 dense saves making them again for every pass. A 32-bit target is shorter of memory than of time,
+/// and the Cortex-M4 multiplies by their supports.
 constexpr bool keeps_dense_h = word_bits > 32;
 
 }  // namespace
@@ -16,7 +17,8 @@ std::size_t Flipper::scratch(const Kernels& kernels, const Code& code) {
   const std::size_t element = code.ring.element_scratch();
   const std::size_t to_flip =
       counter_planes(code.d) * element + Workspace::size_of<Word>(kernels.sparse->count_scratch_words(code.ring));
-  const std::size_t to_refresh = element + multiply_scratch(kernels, code.ring);
+  const std::size_t to_refresh =
+      element + (keeps_dense_h ? multiply_scratch : multiply_by_sparse_scratch)(kernels, code.ring);
   return (keeps_dense_h ? 3 : 1) * element + std::max(to_flip, to_refresh);
 }
 
@@ -58,8 +60,11 @@ void Flipper::refresh() {
   const Element term = take_element(work, code_.ring);
   std::ranges::copy(syndrome_, residual_.begin());
   for (std::size_t block = 0; block < 2; ++block) {
-    if constexpr (!keeps_dense_h) { densify(work.kernels(), code_.ring, term, h_[block]); }
-    multiply(work, code_.ring, term, estimate_[block], keeps_dense_h ? dense_h_[block] : term);
+    if constexpr (keeps_dense_h) {
+      multiply(work, code_.ring, term, estimate_[block], dense_h_[block]);
+    } else {
+      multiply_by_sparse(work, code_.ring, term, estimate_[block], h_[block]);
+    }
     add(residual_, term);
   }
 }

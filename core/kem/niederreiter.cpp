@@ -30,7 +30,7 @@ Mask Niederreiter::derive_public_key(Workspace work, Bytes public_key, ByteView 
   const Element inverse = take_element(work, ring);
 
   densify(work.kernels(), ring, block, h[pivot]);
-  invert(work, ring, code.order, inverse, block);
+  invert(work, ring, code.order, inverse, block, h[pivot]);
 
   // If 2 generates the units modulo r, as for BIKE's r, every element of odd weight below r has an inverse.
   Mask invertible = Mask::if_odd(code.d);
@@ -40,8 +40,7 @@ Mask Niederreiter::derive_public_key(Workspace work, Bytes public_key, ByteView 
     invertible = Mask::if_zero(weight(block));
   }
 
-  densify(work.kernels(), ring, block, h[1 - pivot]);
-  multiply(work, ring, block, block, inverse);
+  multiply_by_sparse(work, ring, block, inverse, h[1 - pivot]);
   std::ranges::copy(packed(ring, block), public_key.begin());
   return invertible;
 }
@@ -55,10 +54,9 @@ void Niederreiter::public_syndrome(Workspace work, Bytes out, ByteView public_ke
 }
 
 void Niederreiter::secret_syndrome(Workspace work, Element syndrome, ParityCheck h, ByteView packed_syndrome) const {
-  const Element block = take_element(work, code.ring);
-  densify(work.kernels(), code.ring, block, h[pivot]);
-  unpack(code.ring, syndrome, packed_syndrome);
-  multiply(work, code.ring, syndrome, syndrome, block);
+  const Element unpacked = take_element(work, code.ring);
+  unpack(code.ring, unpacked, packed_syndrome);
+  multiply_by_sparse(work, code.ring, syndrome, unpacked, h[pivot]);
 }
 
 std::size_t Niederreiter::scratch(const Kernels& kernels) const {

@@ -48,6 +48,11 @@ struct SparseKernels {
 
   /// Toggles the bits of f whose counters reach the threshold. The first plane is used up.
   void (*toggle_at_least)(Ring ring, Element f, std::span<Word> planes, Word threshold);
+
+  /// product <- a times the sum of x^p, for positions as in `count`. A set leaves both null if it is quicker to
+  /// scatter the positions and take a dense product.
+  std::size_t (*multiply_scratch_words)(Ring ring) = nullptr;
+  void (*multiply)(Ring ring, Element product, ElementView a, SupportView positions, std::span<Word> scratch) = nullptr;
 };
 
 /// A message in two parts, or in up to three.

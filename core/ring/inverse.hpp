@@ -13,7 +13,9 @@ constexpr std::size_t order_of_two(std::size_t r) {
 }
 
 /// inverse <- a^(2^order - 2), which is a^-1 if there is one. `order` is order_of_two(r). The two must not overlap.
-void invert(Workspace work, Ring ring, std::size_t order, Element inverse, ElementView a);
+/// A caller who has the support of a, as `multiply_by_sparse` takes it, may pass that too. Some kernels are then
+/// quicker.
+void invert(Workspace work, Ring ring, std::size_t order, Element inverse, ElementView a, SupportView support = {});
 std::size_t invert_scratch(const Kernels& kernels, Ring ring);
 
 }  // namespace mdpc::internal

@@ -67,4 +67,19 @@ void multiply(Workspace work, Ring ring, Element product, ElementView a, Element
   kernels.multiply(ring, product, a, b, work.take<Word>(kernels.scratch_words(ring)));
 }
 
+std::size_t multiply_by_sparse_scratch(const Kernels& kernels, Ring ring) {
+  if (kernels.sparse->multiply == nullptr) { return multiply_scratch(kernels, ring); }
+  return Workspace::size_of<Word>(kernels.sparse->multiply_scratch_words(ring));
+}
+
+void multiply_by_sparse(Workspace work, Ring ring, Element product, ElementView a, SupportView b) {
+  const SparseKernels& kernels = *work.kernels().sparse;
+  if (kernels.multiply == nullptr) {
+    densify(work.kernels(), ring, product, b);
+    multiply(work, ring, product, a, product);
+  } else {
+    kernels.multiply(ring, product, a, b, work.take<Word>(kernels.multiply_scratch_words(ring)));
+  }
+}
+
 }  // namespace mdpc::internal

@@ -58,4 +58,8 @@ void reduce(Ring ring, Element a, std::span<const Word> wide);
 void multiply(Workspace work, Ring ring, Element product, ElementView a, ElementView b);
 std::size_t multiply_scratch(const Kernels& kernels, Ring ring);
 
+/// product <- a * b, for a sparse b with 4 to 255 positions, all below r. `product` and `a` must not overlap.
+void multiply_by_sparse(Workspace work, Ring ring, Element product, ElementView a, SupportView b);
+std::size_t multiply_by_sparse_scratch(const Kernels& kernels, Ring ring);
+
 }  // namespace mdpc::internal

@@ -46,15 +46,38 @@ namespace {
   return used.size();
 }
 
+/// Adds an element to the digest in `job.key`.
+void record(Job& job, Ring ring, Element a) {
+  trim(ring, a);
+  platform::hash(platform::Hash::shake256, job.key, {job.key, packed(ring, a)});
+}
+
+void record_counters(Job& job, Workspace work, Ring ring, ElementView u, SupportView positions) {
+  const SparseKernels& kernels = *work.kernels().sparse;
+  const auto planes = work.take<Word>(counter_planes(positions.size()) * ring.words());
+  kernels.count(ring, planes, u, positions, work.take<Word>(kernels.count_scratch_words(ring)));
+  for (std::size_t at = 0; at < planes.size(); at += ring.words()) {
+    record(job, ring, planes.subspan(at, ring.words()));
+  }
+}
+
+std::size_t counters_scratch(const Kernels& kernels, Ring ring, std::size_t d) {
+  return counter_planes(d) * ring.element_scratch() +
+         Workspace::size_of<Word>(kernels.sparse->count_scratch_words(ring));
+}
+
+/// Wipes what `work` has taken of `scratch`, and returns its size.
+std::size_t wipe_taken(Bytes scratch, Workspace work) {
+  const Bytes used = scratch.first(scratch.size() - work.free_memory().size());
+  wipe(used);
+  return used.size();
+}
+
 [[gnu::noinline]] std::size_t run_kernels(const Kernels& kernels, Job& job, Bytes scratch) {
   const Ring ring{job.parameter};
   Workspace work{kernels, scratch};
-  const auto record = [&](Element a) {
-    trim(ring, a);
-    platform::hash(platform::Hash::shake256, job.key, {job.key, packed(ring, a)});
-  };
 
-  // The first and the last position make the shortest and the longest rotation.
+  // The first and the last position are always among them.
   const Support positions = work.take<std::uint32_t>(8 + ring.r % 41);
   read_stream(positions, job.seed);
   sample(positions.subspan(2), ring.r - 2);
@@ -66,28 +89,44 @@ namespace {
   const Element b = take_element(work, ring);
   for (const std::size_t first : {std::size_t{0}, ring.r / 2}) {
     densify(kernels, ring, b, positions, first);
-    record(b);
+    record(job, ring, b);
   }
 
   // All ones make the most carries in an integer product, and the highest counters.
-  const auto planes = work.take<Word>(counter_planes(positions.size()) * ring.words());
-  const auto count_scratch = work.take<Word>(kernels.sparse->count_scratch_words(ring));
   for (const bool all_ones : {true, false}) {
     for (const Element operand : {a, b}) {
       platform::hash(platform::Hash::shake256, storage_of(operand), {job.key});
       if (all_ones) { std::ranges::fill(operand, ~Word{0}); }
-      record(operand);
+      record(job, ring, operand);
     }
     multiply(work, ring, b, a, b);
-    record(b);
-    kernels.sparse->count(ring, planes, a, positions, count_scratch);
-    for (std::size_t at = 0; at < planes.size(); at += ring.words()) { record(planes.subspan(at, ring.words())); }
+    record(job, ring, b);
+    multiply_by_sparse(work, ring, b, a, positions);
+    record(job, ring, b);
+    record_counters(job, work, ring, a, positions);
   }
 
-  work.take<std::uint8_t>(multiply_scratch(kernels, ring));
-  const Bytes used = scratch.first(scratch.size() - work.free_memory().size());
-  wipe(used);
-  return used.size();
+  work.take<std::uint8_t>(std::max({multiply_scratch(kernels, ring), multiply_by_sparse_scratch(kernels, ring),
+                                    counters_scratch(kernels, ring, positions.size())}));
+  return wipe_taken(scratch, work);
+}
+
+[[gnu::noinline]] std::size_t run_support(const Kernels& kernels, Job& job, Bytes scratch) {
+  const Ring ring{job.parameter};
+  Workspace work{kernels, scratch};
+  const Support positions = work.take<std::uint32_t>(job.coins[0]);
+  std::ranges::copy(ByteView{job.public_key}.first(positions.size_bytes()), storage_of(positions).begin());
+  const Element a = take_element(work, ring);
+  const Element product = take_element(work, ring);
+  platform::hash(platform::Hash::shake256, storage_of(a), {job.seed});
+  trim(ring, a);
+
+  multiply_by_sparse(work, ring, product, a, positions);
+  record(job, ring, product);
+  record_counters(job, work, ring, a, positions);
+  work.take<std::uint8_t>(
+      std::max(multiply_by_sparse_scratch(kernels, ring), counters_scratch(kernels, ring, positions.size())));
+  return wipe_taken(scratch, work);
 }
 
 [[gnu::noinline]] void run_aes(Job& job) {
@@ -141,9 +180,7 @@ namespace {
     job.succeeded = mldsa::verify(work, key, job.key, signature);
     work.take<std::uint8_t>(mldsa::verify_scratch());
   }
-  const Bytes used = scratch.first(scratch.size() - work.free_memory().size());
-  wipe(used);
-  return used.size();
+  return wipe_taken(scratch, work);
 }
 
 void leak_by_branch(Job& job) {
@@ -160,6 +197,7 @@ std::size_t run(const Kernels& kernels, Job& job, Bytes scratch) {
     case Operation::decapsulate: return run_suite(kernels, job, scratch);
     case Operation::decode: return run_decoder(kernels, job, scratch);
     case Operation::kernels: return run_kernels(kernels, job, scratch);
+    case Operation::support: return run_support(kernels, job, scratch);
     case Operation::aes_encrypt:
     case Operation::aes_decrypt: run_aes(job); break;
     case Operation::seal:

@@ -11,6 +11,8 @@ enum class Operation : std::uint8_t {
   decapsulate,  ///< key <- seed, fingerprint, encapsulation
   decode,       ///< key <- a digest of the decoder's result, right or wrong, for seed and encapsulation
   kernels,      ///< key <- a digest of what the kernels make of operands that follow from the seed
+  support,      ///< key <- a digest of the counters and the product for an element from the seed, and for the coins[0]
+                ///< positions in public_key, of four bytes each
   aes_encrypt,  ///< key <- its four blocks, encrypted by SoftAes under the first bytes of the seed
   aes_decrypt,  ///< The inverse.
   seal,  ///< encapsulation <- a segment that holds the coins, under the first bytes of the key. The seed starts its IV.

@@ -1,5 +1,6 @@
 // Folds seeded rounds into one digest, which every set of kernels must give, and over fewer rounds the Cortex-M4 too.
 // That build shares no kernel and no hash with the host's. The rounds take the suites in turn.
+// The Cortex-M4 must also match the portable kernels on supports that no round would draw.
 //
 //   agreement IMAGE ROUNDS M4_ROUNDS
 #include <future>
@@ -8,8 +9,10 @@
 #include "core/kem/catalogue.hpp"
 #include "core/mldsa/parameters.hpp"
 #include "core/platform/platform.hpp"
+#include "embedded/estimate/decoding.hpp"
 #include "embedded/estimate/job.hpp"
 #include "tests/m4/machine.hpp"
+#include "tests/m4/supports.hpp"
 #include "tests/stand_ins/tested_kernels.hpp"
 #include "tests/streams.hpp"
 #include "tests/tool.hpp"
@@ -78,6 +81,33 @@ Implementation on_host(const Kernels& kernels) {
   return [kernels, scratch = SecretBytes(512 * 1024)](Job& job) mutable { estimate::run(kernels, job, scratch); };
 }
 
+/// At sizes that are extreme themselves, and at those of the suites that so many rounds reach.
+void compare_extreme_supports(const m4::Image& image, std::size_t rounds) {
+  std::vector<std::pair<std::size_t, std::size_t>> sizes{
+      {65, 4},     {67, 66}, {67, 67},  // Rings shorter than a step, up to one in which every step is 1.
+      {516, 4},    {517, 4},            // The bound on the steps grows by one.
+      {1031, 255},                      // The most positions.
+      {65535, 4},                       // Distances fill their 16 bits.
+  };
+  for (const Suite& suite : product_suites().first(std::min(rounds, product_suites().size()))) {
+    const Code code = estimate::trapdoor_of(suite).code;
+    sizes.emplace_back(code.ring.r, code.d);
+  }
+
+  const Implementation portable = on_host(available_kernels().back());
+  std::size_t count = 0;
+  for (const auto& [r, d] : std::set(sizes.begin(), sizes.end())) {
+    for (Job& job : m4::jobs_with_extreme_supports(r, d)) {
+      Job expected = job;
+      portable(expected);
+      m4::emulate(image, job);
+      require(job == expected, "the Cortex-M4 disagrees on an extreme support at r = " + std::to_string(r));
+      ++count;
+    }
+  }
+  std::cout << "The Cortex-M4 matched the portable kernels on " << count << " extreme supports.\n";
+}
+
 /// The fastest kernels, but for one wrong bit in one of every `Period` products of some operations.
 template <std::size_t Period>
 Implementation with_fault_in(const std::set<Operation>& victims) {
@@ -131,6 +161,7 @@ void compare(Arguments arguments) {
   }
   const std::string expected = report(fastest().name, m4_rounds, digest_of(on_host(fastest()), m4_rounds));
   require(report("cortex-m4", m4_rounds, emulated.get()) == expected, "the Cortex-M4 disagrees");
+  compare_extreme_supports(image, m4_rounds);
   catch_planted_faults();
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/dem/segments.hpp"
 #include "embedded/estimate/job.hpp"
+#include "tests/m4/supports.hpp"
 #include "tests/seeded.hpp"
 
 namespace mdpc::internal::m4 {
@@ -25,10 +26,15 @@ struct Target {
 };
 
 constexpr std::array targets{
-    Target{"mdpc-80", {10'000'000, 1'300'000, 18'000'000}, 12 * kib},
-    Target{"mdpc-128", {30'000'000, 3'500'000, 60'000'000}, 24 * kib},
-    Target{"bike-l1", {40'000'000, 3'400'000, 48'000'000}, 30 * kib},
-    Target{"bike-l3", {120'000'000, 8'500'000, 130'000'000}, 60 * kib},
+    Target{"bike-l1-x25519", {21'500'000, 5'850'000, 29'500'000}, 29'200},
+    Target{"bike-l3-x25519", {59'500'000, 10'400'000, 79'500'000}, 54'700},
+    Target{"bike-l5-x25519", {133'500'000, 17'500'000, 186'500'000}, 93'900},
+    Target{"bike-l1", {20'000'000, 3'000'000, 28'000'000}, 29'200},
+    Target{"bike-l3", {58'000'000, 7'500'000, 78'000'000}, 54'700},
+    Target{"bike-l5", {132'000'000, 14'500'000, 185'000'000}, 93'900},
+    Target{"mdpc-80", {6'000'000, 700'000, 10'000'000}, 12'100},
+    Target{"mdpc-128", {16'500'000, 1'800'000, 30'000'000}, 24'000},
+    Target{"mdpc-256", {82'000'000, 9'500'000, 165'000'000}, 79'300},
 };
 
 template <typename... Cells>
@@ -216,14 +222,18 @@ Findings check_segments_and_frames(const Image& image) {
 }
 
 Findings check_kernels(const Image& image) {
-  constexpr std::array sizes{67U,   127U,  128U,  255U,  256U,  257U,  521U,  1023U,  1409U,  1536U,  2047U,
-                             2048U, 2053U, 3457U, 4095U, 4097U, 6143U, 8193U, 12287U, 12289U, 14401U, 16384U};
+  constexpr std::array sizes{67U,   127U,  128U,  223U,  224U,   255U,   256U,   257U,  521U,  895U,
+                             896U,  927U,  928U,  1023U, 1409U,  1536U,  2047U,  2048U, 2053U, 3457U,
+                             4095U, 4097U, 6143U, 8193U, 12287U, 12289U, 14401U, 16384U};
   Check check{image};
   for (const unsigned r : sizes) {
     check.measure_alike("the kernels at r = " + std::to_string(r),
                         {job_from(1, Operation::kernels, r), job_from(2, Operation::kernels, r)});
   }
-  check.print("Ran the kernels on " + std::to_string(sizes.size()) + " more rings.\n");
+  for (const auto& [r, d] : {std::pair{67U, 67U}, {4801U, 45U}}) {
+    check.measure_alike("extreme supports at r = " + std::to_string(r), jobs_with_extreme_supports(r, d));
+  }
+  check.print("Ran the kernels on " + std::to_string(sizes.size()) + " more rings, and on extreme supports.\n");
   return check.findings();
 }
 

@@ -29,7 +29,7 @@ Findings check_aes(const Image& image);
 /// Compares the traces of the software AES's segments, of tag checks and of frames, for different secrets.
 Findings check_segments_and_frames(const Image& image);
 
-/// Runs the kernels on rings at the edges of their loops, and compares their traces for different operands.
+/// Runs the kernels on rings at the edges of their loops, and on extreme supports, and compares their traces.
 Findings check_kernels(const Image& image);
 
 /// Each kind of planted leak must show in its own part of the trace.

@@ -6,7 +6,7 @@ namespace mdpc::internal {
 namespace {
 
 constexpr std::array all_sets{
-    Kernels{"cortex-m4", &cortex_m4::product, &portable::squaring, &cortex_m4::sparse, &portable::hash,
+    Kernels{"cortex-m4", &cortex_m4::toom_product, &portable::squaring, &cortex_m4::walking_sparse, &portable::hash,
             &portable::cipher, &portable::base64_lines, &portable::field},
     portable::kernels,
 };

@@ -6,7 +6,7 @@
 
 namespace mdpc::internal::cortex_m4 {
 
-extern const ProductKernels product;
-extern const SparseKernels sparse;
+extern const ProductKernels toom_product;
+extern const SparseKernels walking_sparse;
 
 }  // namespace mdpc::internal::cortex_m4

@@ -1,5 +1,6 @@
 // Carry-less products on UMULL and UMLAL.
 #include "core/kernels/cortex_m4/cortex_m4.hpp"
+#include "core/kernels/cortex_m4/toom.hpp"
 #include "core/kernels/generic/karatsuba.hpp"
 
 namespace mdpc::internal::cortex_m4 {
@@ -163,6 +164,6 @@ struct Base {
 
 }  // namespace
 
-const ProductKernels product = generic::Karatsuba<Base>::kernels;
+const ProductKernels toom_product = Toom<generic::Karatsuba<Base>>::kernels;
 
 }  // namespace mdpc::internal::cortex_m4

@@ -11,11 +11,15 @@ struct Quad {
   Word c;
   Word d;
 
-  // Loads in a row take a cycle each, but for the first, and so does a store. Left alone, the compiler would spread
-  // them out or pair them into LDRD and STRD, which take three; `volatile` stops both.
-  template <std::size_t Stride = 1>
+  // Loads in a row take a cycle each, but for the first, and so does a store. Left alone, the compiler would pair them
+  // into LDRD and STRD, which take three, or spread them out. `volatile` stops the one, and the barriers the other.
+  /// The third word is `PairStride` after the first, and the fourth as far after the second.
+  template <std::size_t Stride = 1, std::size_t PairStride = 2 * Stride>
   static Quad load(const volatile Word* words) {
-    return {words[0], words[Stride], words[2 * Stride], words[3 * Stride]};
+    asm volatile("");
+    const Quad quad{words[0], words[Stride], words[PairStride], words[PairStride + Stride]};
+    asm volatile("");
+    return quad;
   }
 
   template <std::size_t Stride = 1>
@@ -28,7 +32,6 @@ struct Quad {
 
   Quad operator^(Quad x) const { return {a ^ x.a, b ^ x.b, c ^ x.c, d ^ x.d}; }
   Quad operator&(Quad x) const { return {a & x.a, b & x.b, c & x.c, d & x.d}; }
-  Quad operator|(Quad x) const { return {a | x.a, b | x.b, c | x.c, d | x.d}; }
   Quad without(Quad x) const { return {a & ~x.a, b & ~x.b, c & ~x.c, d & ~x.d}; }
 };
 

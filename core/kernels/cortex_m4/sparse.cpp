@@ -1,88 +1,32 @@
 // Work at secret positions, on the Cortex-M4.
 #include <arm_acle.h>
 
-#include "core/kernels/cortex_m4/barrel.hpp"
+#include <algorithm>
+
 #include "core/kernels/cortex_m4/cortex_m4.hpp"
-#include "core/kernels/cortex_m4/quad.hpp"
-#include "core/kernels/generic/counters.hpp"
+#include "core/kernels/cortex_m4/counters.hpp"
+#include "core/kernels/cortex_m4/rows.hpp"
+#include "core/kernels/cortex_m4/walk.hpp"
 #include "core/kernels/generic/threshold.hpp"
 #include "core/ring/sample.hpp"
 
 namespace mdpc::internal::cortex_m4 {
 namespace {
 
-/// Adds two rows to a plane, and leaves the carries in the first.
-[[gnu::noinline]] void add_two_rows(Word* plane, Word* first, const Word* second, std::size_t words) {
-  for (const Word* const end = plane + words; plane != end; plane += 4, first += 4, second += 4) {
-    const Quad a = Quad::load(first);
-    const Quad differ = a ^ Quad::load(second);
-    const Quad sum = differ ^ Quad::load(plane);
-    sum.store(plane);
-    ((a | differ) ^ (sum & differ)).store(first);
+// Horner's rule. A term that is added at position p is then divided by x^(r - p), which is to multiply it by x^p.
+void multiply(Ring ring, Element product, ElementView a, SupportView positions, std::span<Word> scratch) {
+  Walk walk{ring, positions};
+  const Row sum{scratch, 0};
+  const Row term{scratch, 1};
+  std::ranges::fill(scratch, Word{0});
+  term.assign(a);
+  term.wrap_around(ring);
+  while (walk.steps_left() > 0) {
+    const Mask add = walk.at_position();
+    add_and_rotate(ring, sum, add, walk.step());
   }
-}
-
-/// Adds a row to `count` planes, up to Most. Each count has its own loop, without an inner one.
-template <std::size_t Most = counter_planes(255)>
-void add_row(Word* planes, std::size_t count, const Word* row, std::size_t words) {
-  if constexpr (Most > 1) {
-    if (count < Most) { return add_row<Most - 1>(planes, count, row, words); }
-  }
-  for (const Word* const end = row + words; row != end; row += 4, planes += 4) {
-    Quad carry = Quad::load(row);
-    Word* plane = planes;
-#pragma GCC unroll 8
-    for (std::size_t k = 0; k < Most; ++k, plane += words) {
-      asm("" : "+r"(plane));  // Or the compiler keeps a pointer for each plane, and runs out of registers.
-      const Quad sum = Quad::load(plane) ^ carry;
-      sum.store(plane);
-      carry = carry.without(sum);
-    }
-  }
-}
-
-std::size_t count_scratch_words(Ring ring) {
-  return ring.words() + barrel::source_words(ring) + barrel::scratch_words(ring);
-}
-
-// The method of generic/counters.hpp, with room for only one row. A second stays in the shifter's scratch, and the top
-// plane holds a third until the counters can reach it.
-void count(Ring ring, std::span<Word> planes, ElementView u, SupportView positions, std::span<Word> scratch) {
-  const std::size_t words = ring.words();
-  Word* const row = scratch.data();
-  const auto doubled = scratch.subspan(words, barrel::source_words(ring));
-  Word* const shifter_scratch = doubled.data() + doubled.size();
-  const auto top_plane = planes.last(words);
-  generic::repeat(ring, doubled, u);
-  std::ranges::fill(planes, Word{0});
-
-  std::size_t done = 0;
-  const auto plane = [&](std::size_t k) { return planes.data() + k * words; };
-  const auto rotate_next = [&](Word* out) {
-    barrel::rotate(ring, out, doubled.data(), positions[done++], shifter_scratch);
-  };
-  const auto add_next_two = [&](Word* carries) {
-    rotate_next(carries);
-    rotate_next(shifter_scratch);
-    add_two_rows(plane(0), carries, shifter_scratch, words);
-  };
-  const auto carry_row_into = [&](std::size_t k) { add_row(plane(k), counter_planes(done) - k, row, words); };
-
-  while (done + 4 < std::bit_floor(positions.size())) {
-    add_next_two(top_plane.data());
-    add_next_two(row);
-    add_two_rows(plane(1), row, top_plane.data(), words);
-    carry_row_into(2);
-  }
-  std::ranges::fill(top_plane, Word{0});
-  while (done + 2 <= positions.size()) {
-    add_next_two(row);
-    carry_row_into(1);
-  }
-  if (done < positions.size()) {
-    rotate_next(row);
-    carry_row_into(0);
-  }
+  for (std::size_t i = 0; i < product.size(); ++i) { product[i] = sum[i]; }
+  trim(ring, product);
 }
 
 /// Hides a value's range from the optimiser. It then keeps a multiplication, which MLA does along with an addition.
@@ -115,6 +59,7 @@ void scatter(std::span<Word> words, SupportView positions, std::uint32_t first) 
 
 }  // namespace
 
-const SparseKernels sparse{sample, scatter, count_scratch_words, count, generic::toggle_at_least<Word>};
+const SparseKernels walking_sparse{
+    sample, scatter, Row::scratch_words, count, generic::toggle_at_least<Word>, Row::scratch_words, multiply};
 
 }  // namespace mdpc::internal::cortex_m4

@@ -7,6 +7,7 @@
 #include "core/mldsa/mldsa.hpp"
 #include "core/platform/platform.hpp"
 #include "core/ring/sample.hpp"
+#include "embedded/crypto/pbkdf2.hpp"
 #include "embedded/crypto/soft_aes.hpp"
 #include "embedded/estimate/decoding.hpp"
 #include "formats/board/frame.hpp"
@@ -164,6 +165,10 @@ std::size_t wipe_taken(Bytes scratch, Workspace work) {
   if (frame) { std::ranges::copy(frame->payload, job.key.begin()); }
 }
 
+[[gnu::noinline]] void run_pin_hash(Job& job) {
+  board::pbkdf2_sha256(Bytes{job.key}.first(board::pbkdf2_bytes), job.coins, job.seed, job.parameter);
+}
+
 /// No board signs. This shows that ML-DSA gives the same results with 32-bit words and other hash code.
 [[gnu::noinline]] std::size_t run_mldsa(const Kernels& kernels, Job& job, Bytes scratch) {
   const Bytes public_key = Bytes{job.public_key}.first(mldsa::public_key_bytes);
@@ -205,6 +210,7 @@ std::size_t run(const Kernels& kernels, Job& job, Bytes scratch) {
     case Operation::frame: run_frame(job); break;
     case Operation::sign:
     case Operation::verify: return run_mldsa(kernels, job, scratch);
+    case Operation::pin_hash: run_pin_hash(job); break;
     case Operation::leak_by_branch: leak_by_branch(job); break;
     case Operation::leak_by_address: job.key[0] = job.public_key[job.seed[0]]; break;
     case Operation::leak_by_division: job.key[0] = static_cast<std::uint8_t>(job.seed[0] / (job.parameter + 1U)); break;

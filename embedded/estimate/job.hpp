@@ -21,6 +21,7 @@ enum class Operation : std::uint8_t {
   sign,    ///< public_key, encapsulation <- an ML-DSA key from the seed, and its signature of the key. The coins start
            ///< rnd.
   verify,  ///< succeeded <- whether encapsulation is public_key's signature of the key
+  pin_hash,        ///< key <- PBKDF2 of the coins, salted with the seed, in `parameter` iterations
   leak_by_branch,  ///< These three let the seed's first byte steer something. A check of traces must notice.
   leak_by_address,
   leak_by_division,

@@ -6,6 +6,7 @@
 
 #include "core/dem/segments.hpp"
 #include "embedded/estimate/job.hpp"
+#include "embedded/service/pin_key.hpp"
 #include "tests/m4/supports.hpp"
 #include "tests/seeded.hpp"
 
@@ -218,6 +219,23 @@ Findings check_segments_and_frames(const Image& image) {
   }
   check.measure_alike("a frame", {job_from(1, Operation::frame, 0), job_from(2, Operation::frame, 0)});
   check.print("Sealed and opened segments, with right and wrong tags, and read a frame.\n");
+  return check.findings();
+}
+
+// Every iteration after the first costs the same, so two short runs give the cycles of the whole one.
+Findings check_pin_hash(const Image& image) {
+  constexpr std::uint64_t half_a_second = 84'000'000;
+  Check check{image};
+  const auto run = [&](std::size_t iterations) {
+    return check.measure_alike(
+        "the PIN's hash", {job_from(1, Operation::pin_hash, iterations), job_from(2, Operation::pin_hash, iterations)});
+  };
+  const Measurement found = run(2);
+  const std::uint64_t each = (run(12).cycles - found.cycles) / 10;
+  const std::uint64_t cycles = found.cycles + each * (board::PinKey::usual_iterations - 2);
+  check.print(row("PIN", "hash", cycles, "", found.stack_bytes, "", "", found.code_bytes, 2));
+  check.require(cycles > half_a_second * 9 / 10 && cycles < half_a_second * 11 / 10,
+                "the PIN's hash does not take half a second");
   return check.findings();
 }
 

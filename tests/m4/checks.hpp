@@ -29,6 +29,9 @@ Findings check_aes(const Image& image);
 /// Compares the traces of the software AES's segments, of tag checks and of frames, for different secrets.
 Findings check_segments_and_frames(const Image& image);
 
+/// Measures the slow hash of a PIN, which must take about half a second, and compares its traces for different PINs.
+Findings check_pin_hash(const Image& image);
+
 /// Runs the kernels on rings at the edges of their loops, and on extreme supports, and compares their traces.
 Findings check_kernels(const Image& image);
 

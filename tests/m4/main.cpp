@@ -45,7 +45,8 @@ std::vector<Task> plan(const Image& image, std::span<const std::string_view> arg
     const Depth depth{!quick || suite->kem.sizes().public_key < 2048, profile};
     tasks.emplace_back([&image, suite, depth] { return check_suite(image, *suite, depth); });
   }
-  for (const auto check : {check_aes, check_segments_and_frames, check_kernels, check_planted_leaks, check_flash}) {
+  for (const auto check :
+       {check_aes, check_pin_hash, check_segments_and_frames, check_kernels, check_planted_leaks, check_flash}) {
     tasks.emplace_back([&image, check] { return check(image); });
   }
   tasks.emplace_back(check_pricing);

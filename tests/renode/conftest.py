@@ -28,7 +28,9 @@ def emulator_of(tmp_path_factory):
 def board(request, emulator_of):
     """An F417 with a crystal, or for the parameter "f407" that chip without one. No model may object to the test."""
     emulator = emulator_of(getattr(request, "param", "f417"))
+    emulator.tell("start")
     yield emulator
+    emulator.tell("pause")  # Even an idle one would take processor time from the other.
     assert emulator.complaints() == []
 
 

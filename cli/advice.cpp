@@ -50,8 +50,8 @@ std::string_view advice_for(Reason reason) {
     case no_board: return ", or name its port with --device";
     case several_boards: return "; `mdpc board list` shows them, and --device names one";
     case port_in_use:
-      return ". A --raw command keeps the board until its last byte, so two cannot share it in one pipeline: put a "
-             "file between them, or leave out --raw";
+      return ". If that is a --raw command in the same pipeline, it keeps the board until its last byte: put a file "
+             "between the two, or leave out --raw";
     case no_such_port: return "; `mdpc board list` looks for boards";
     case empty_slot: return "; `mdpc board info` lists the keys";
     case damaged_key_store: return "; `mdpc board wipe` empties it, so that the board can take keys again";

@@ -62,6 +62,7 @@ SerialPort::SerialPort(const std::string& path, Clock::time_point deadline)
   termios raw = before_;
   cfmakeraw(&raw);
   raw.c_cflag = (raw.c_cflag & ~tcflag_t{CSTOPB | CRTSCTS}) | CLOCAL | CREAD;
+  raw.c_cflag |= HUPCL;  // If we are killed, the kernel then lowers DTR, and a board on USB locks itself.
   raw.c_iflag &= ~tcflag_t{IXOFF | IXANY | INPCK | IUCLC};
   cfsetspeed(&raw, B115200);
   if (tcsetattr(port_.get(), TCSANOW, &raw) != 0) { throw open_failure(path, errno); }

@@ -18,7 +18,7 @@ if (($# == 0)); then
   # shellcheck disable=SC2016  # apt expands this itself.
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p) || true
   if [[ -z $mirror ]]; then
-    echo "$0: apt knows no Debian mirror. Run 'apt-get update', or download $package and name it" >&2
+    echo "$0: apt knows no Debian mirror. Run 'apt-get update', or get Debian's $package and name it" >&2
     exit 1
   fi
   /usr/lib/apt/apt-helper -qq -o "APT::Sandbox::User=$(id -un)" \

@@ -42,7 +42,7 @@ bool holds_remains(const Flash& flash, std::size_t cell_bytes) {
   if (has_wiped_record(first, cell_bytes) || has_wiped_record(second, cell_bytes)) { return true; }
   if (cells_with_data(second, cell_bytes) != 0) { return true; }
 
-  // An erase works on the whole sector at once, so a cut leaves noise all over it. A record fills only two cells.
+  // An erase works on the whole sector at once, so a cut may leave noise all over it. A record fills only two cells.
   const std::size_t used = cells_with_data(first, cell_bytes);
   const bool erase_was_cut = 2 * used * cell_bytes > first.size();
   const bool write_was_cut = is_all(first.subspan(cell_bytes), 0xFF);

@@ -65,7 +65,6 @@ void sleep_if_idle(const Line& first, const Line& second) {
 
 void run_firmware() {
   const Oscillator oscillator = start_system();
-  wipe(scratch);  // A restart in mid-operation leaves secrets there.
 
   Line usart_line{usart2::interrupt};
   Line usb_line{otg::interrupt};

@@ -7,6 +7,11 @@ MEMORY {
 
 ENTRY(reset_handler)
 
+ccm_start = ORIGIN(CCM);
+ccm_end = ccm_start + LENGTH(CCM);
+sram_start = ORIGIN(SRAM);
+sram_end = sram_start + LENGTH(SRAM);
+
 SECTIONS {
   .text : {
     KEEP(*(.vectors))
@@ -28,13 +33,7 @@ SECTIONS {
   } > CCM AT > FLASH
   data_image = LOADADDR(.data);
 
-  .bss (NOLOAD) : {
-    bss_start = .;
-    *(.bss .bss.* COMMON)
-    . = ALIGN(4);
-    bss_end = .;
-  } > CCM
-
+  .bss (NOLOAD) : { *(.bss .bss.* COMMON) } > CCM
   .scratch (NOLOAD) : { *(.scratch) } > SRAM
 
   .init_array : { KEEP(*(.init_array*)) } > FLASH

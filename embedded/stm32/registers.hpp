@@ -125,10 +125,13 @@ inline constexpr unsigned interrupt = 67;
 inline constexpr Register gintsts{0x5000'0014};
 inline constexpr Register gintmsk{0x5000'0018};
 inline constexpr std::uint32_t rxflvl = bit(4), usbrst = bit(12);
+inline constexpr Register grxfsiz{0x5000'0024};
 inline constexpr Register gccfg{0x5000'0038};
 inline constexpr std::uint32_t novbussens = bit(21);
 inline constexpr Register doeptsiz1{0x5000'0B30};
-inline constexpr std::uint32_t xfrsiz = 0x7'FFFF;  ///< The room that is left in the transfer.
+inline constexpr std::uint32_t xfrsiz = 0x7'FFFF;    ///< The room that is left in the transfer.
+inline constexpr Register fifo_memory{0x5002'0000};  ///< The manual's "direct access to data FIFO RAM".
+inline constexpr std::uint32_t fifo_words = 320;
 }  // namespace otg
 
 namespace rng {

@@ -10,7 +10,7 @@
 // The linker script places these. As arrays of unknown length, they let the compiler assume no size for them.
 extern "C" {
 // NOLINTNEXTLINE(modernize-avoid-c-arrays)
-extern std::uint32_t stack_top[], data_image[], data_start[], data_end[], bss_start[], bss_end[];
+extern std::uint32_t stack_top[], data_image[], data_start[], data_end[];
 [[noreturn]] void reset_handler();
 [[noreturn]] void start_program();
 }
@@ -41,6 +41,7 @@ constexpr VectorTable make_vector_table() {
 }  // namespace mdpc::internal::stm32
 
 // A debugger or a boot loader may jump here without a reset, and leave its own stack, interrupts and masks in place.
+// A restart leaves secrets in RAM. So all of it is wiped first, before anything waits, as for a low supply.
 [[gnu::naked]] void reset_handler() {
   asm("cpsid i\n"
       "cpsie f\n"
@@ -48,10 +49,20 @@ constexpr VectorTable make_vector_table() {
       "msr basepri, r0\n"
       "msr control, r0\n"  // The main stack, and no floating-point state.
       "isb\n"
-      "movw r0, #:lower16:stack_top\n"
-      "movt r0, #:upper16:stack_top\n"
-      "mov sp, r0\n"
-      "b start_program");
+      "ldr r1, =stack_top\n"
+      "mov sp, r1\n"
+      "ldr r1, =ccm_start\n"
+      "ldr r2, =ccm_end\n"
+      "bl 1f\n"
+      "ldr r1, =sram_start\n"
+      "ldr r2, =sram_end\n"
+      "bl 1f\n"
+      "b start_program\n"
+      "1: str r0, [r1], #4\n"  // Zeros from r1 up to r2.
+      "cmp r1, r2\n"
+      "bne 1b\n"
+      "bx lr\n"
+      ".ltorg");
 }
 
 void start_program() {
@@ -60,6 +71,5 @@ void start_program() {
   if (cortex::icsr.any(cortex::vectactive)) { restart(); }
   cortex::vtor.write(reinterpret_cast<std::uintptr_t>(&vector_table));
   std::copy_n(data_image, data_end - data_start, data_start);
-  std::fill_n(bss_start, bss_end - bss_start, 0);
   run_firmware();
 }

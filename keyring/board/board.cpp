@@ -55,10 +55,8 @@ Board::Board(std::unique_ptr<SerialLine> line, Prompter& prompter, AskPin ask_pi
 
 // The board would otherwise stay unlocked until the next hello. If it cannot be told, nothing more can be done.
 Board::~Board() {
-  // The board ignores these. They overwrite the last packets in its USB controller, which may hold a PIN or a seed.
-  static constexpr std::array<std::uint8_t, 256> padding{};
   try {
-    link_.ask(Request::goodbye, padding, Link::Seconds{1});
+    link_.ask(Request::goodbye, {}, Link::Seconds{1});
   } catch (...) {}  // NOLINT(bugprone-empty-catch)
 }
 

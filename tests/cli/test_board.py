@@ -241,7 +241,7 @@ def test_two_clients_take_turns(loaded):
 def test_two_raw_messages_in_one_pipeline_are_explained(loaded):
     Path("big").write_bytes(sample(3_000_000))
     assert (
-        "put a file between them"
+        "put a file between the two"
         in shell("mdpc encrypt --raw --device board big | mdpc decrypt --raw --device board", 5).message
     )
     shell("mdpc encrypt --raw --device board -o between data; mdpc decrypt --raw --device board between | cmp - data")

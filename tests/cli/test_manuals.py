@@ -161,7 +161,7 @@ def type_in(examples, monkeypatch):
     """Runs commands on a terminal, answers their questions, and returns the screen."""
     monkeypatch.setenv("MDPC_DEVICE", str(Path.home() / "board"))  # No example may reach a real serial port.
     monkeypatch.setenv("EDITOR", "echo user: typed >>")
-    script = re.sub(r"/dev/tty(USB|ACM)\d+", "~/board", examples)
+    script = re.sub(r"/dev/tty(USB|ACM)\d+|(?<=MDPC_DEVICE=)auto", "~/board", examples)
     clean_up = "trap 'kill $(jobs -p) 2>/dev/null || true' EXIT"
     with Terminal(f"{clean_up}; set -e\n{script}") as terminal:
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from emulator import IMAGE
-from harness import KEYS, run, wait_until
+from harness import KEYS, run, sample, wait_until
 
 MHZ = 1_000_000
 
@@ -52,10 +52,12 @@ def test_it_goes_on_without_usb_when_its_crystal_fails(board):
 def test_a_sag_restarts_it_and_it_waits_for_a_good_supply(board):
     run("board", "import", *board.device, "-f", "-i", KEYS / "mdpc-80.key")
     before, store, resets = board.info(), board.store(), board.number("rcc Resets")
-    board.tell("pause", "pwr Low true", "start")
+    Path("secret").write_bytes(secret := sample(32))
+    load = (f'sysbus LoadBinary "{Path("secret").resolve()}" {address}' for address in (0x10000000, 0x2001FFE0))
+    board.tell("pause", *load, "pwr Low true", "start")
     wait_until(lambda: board.number("rcc Resets") == resets + 1)
     board.usb.let_time_pass(20)
-    assert board.number("rcc CoreHertz") == 16 * MHZ and not is_on_usb(board)
+    assert board.number("rcc CoreHertz") == 16 * MHZ and not is_on_usb(board) and secret not in board.ram()
     board.tell("pause", "pwr Low false", "start")
     board.wait_until_up()
     assert (board.info(), board.store(), board.number("rcc Resets")) == (before, store, resets + 1)

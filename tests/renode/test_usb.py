@@ -78,7 +78,7 @@ def test_the_data_of_a_control_transfer_is_never_stored(board, usb, session):
 
 
 def test_frames_that_end_at_or_near_the_end_of_a_packet(usb, session):
-    """Each reply must end with a short packet, or `read` would wait for ever."""
+    """Each reply must end with a short or zero-length packet, or `read` would wait for ever."""
     for size in (1, 35, 36, 37, 45, 46, 47, 100, 110, 494, 502):
         data = sample(size, seed=size)
         usb.write(session.put(data))
@@ -118,13 +118,12 @@ def test_a_host_that_does_not_read_holds_nothing_up(board, usb, session):
     assert "passed" in board.info()
     usb.close_port()
     usb.open_port()
-    assert len(all_that_is_waiting(usb).strip(b"\0")) <= 64  # The packet that the controller already had.
+    assert all_that_is_waiting(usb) == bytes(64)  # The packet that the controller already had is wiped.
     Session(usb)
 
 
 def test_a_reply_goes_out_on_the_link_that_asked(board, usb, session):
     frame = session.put(sample(100))
-    all_that_is_waiting(usb)
     usb.write(frame[:64])
     assert "passed" in board.info()
     assert all_that_is_waiting(usb) == b""
@@ -180,7 +179,7 @@ def test_a_host_that_leaves_in_mid_request_leaves_nothing(leave, board, usb, ses
     assert board.ram().count(MARK) >= 2
     for _ in leave(usb):
         usb.let_time_pass(5)
-        assert MARK not in board.ram()
+        assert MARK not in board.ram() + board.usb_fifos()
     assert session.get(32) == (NO_SESSION, b"")
     assert Session(usb).get(32) == (DONE, bytes(32))
 
@@ -195,7 +194,6 @@ def test_the_next_host_does_not_get_the_reply_of_one_that_left(leave, usb, sessi
 
 def test_a_stall_loses_nothing(board, usb, session):
     frame = session.put(sample(200))
-    all_that_is_waiting(usb)
     board.tell("pause", STALL, "start")
     usb.write(frame[:64])
     assert [usb.try_packet(OUT, frame[64:128]) for _ in range(20)] == [None] * 20
@@ -218,7 +216,6 @@ def test_a_bus_reset_during_a_stall(board, usb, session):
 
 @pytest.mark.parametrize("requests", [[(CLEAR_HALT, OUT), (CLEAR_HALT, IN)], [(SET_HALT, IN), (CLEAR_HALT, IN)]])
 def test_a_host_may_reset_the_endpoints(requests, usb, session):
-    all_that_is_waiting(usb)
     usb.write(session.frame(GET, struct.pack(">HH", 0, 0)))  # Its reply is left waiting.
     usb.let_time_pass(5)
     for request, endpoint in requests:

@@ -12,26 +12,25 @@ def test_no_secret_stays_in_ram_or_in_the_controller(board, usb):
     key, pin = KEYS / "bike-l1-x25519.key", b"a PIN of 22 characters"
     Path("pin").write_bytes(pin)
 
-    def is_clean(*ciphertexts):
+    def leaves_nothing(*arguments, ciphertexts=(), **options):
+        with usb.as_port("port") as device:
+            run(*arguments, *device, **options)
+        usb.let_time_pass(5)
         return board.secrets_in_ram(key, *ciphertexts) == "" and pin[4:16] not in board.ram() + board.usb_fifos()
 
-    with usb.as_port("port") as device:
-        run("board", "import", *device, "-f", "-i", key)
-        assert is_clean()
-        run("board", "pin", *device, "--new-pin-file", "pin")
-        assert is_clean()
-        run("encrypt", *device, "-r", f"{key}.pub", "-o", "file", input=b"data")
-        assert is_clean("file")
-        assert run("decrypt", *device, "--slot", "0", "--pin-file", "pin", "file").stdout == b"data"
-        assert is_clean("file")
-        run("board", "pin", *device, "--remove", "--pin-file", "pin")
-        assert is_clean("file")
+    assert leaves_nothing("board", "import", "-f", "-i", key)
+    assert leaves_nothing("board", "pin", "--new-pin-file", "pin")
+    assert leaves_nothing("encrypt", "-r", f"{key}.pub", "-o", "file", input=b"data", ciphertexts=["file"])
+    assert leaves_nothing("decrypt", "--slot", "0", "--pin-file", "pin", "-o", "out", "file", ciphertexts=["file"])
+    assert Path("out").read_bytes() == b"data"
+    assert leaves_nothing("board", "pin", "--remove", "--pin-file", "pin")
 
-    # The search does see into the controller.
-    usb.write(unarmored(key.read_text())[35:67])
-    usb.close_port()
+    # The search does see into the controller: the zeros push the seed out of everywhere else. A restart wipes it too.
+    usb.write(unarmored(key.read_text())[35:67] + bytes(32))
+    usb.let_time_pass(5)
     assert board.secrets_in_ram(key) == "seed\n"
-    usb.write(bytes(256))
+    board.restart()
+    assert board.secrets_in_ram(key) == ""
 
 
 def test_a_store_of_release_0_1_is_encrypted_and_its_key_goes_with_the_host(board):

@@ -142,8 +142,10 @@ class UsbHost:
             os.write(master, self.try_packet(IN) or b"")
 
         try:
+            self.open_port()
             with repeatedly(carry):
                 yield ["--device", path]
+            self.close_port()
         finally:
             os.remove(path)
             os.close(master)

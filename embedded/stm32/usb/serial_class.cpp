@@ -20,7 +20,7 @@ using Packet = std::array<std::uint8_t, packet_bytes>;
 alignas(4) constinit Packet received{};
 alignas(4) constinit Packet sent{};
 constinit std::size_t received_bytes = 0;  ///< While there are any, the host's next packet is refused, and waits.
-constinit bool fifo_holds_data = false;    ///< Whether the last packet that was sent had more than padding.
+constinit bool sent_full_packet = false;
 
 /// The baud rate and framing mean nothing here. A host may set any, and always reads back the USART's.
 constinit cdc_line_coding_t line_coding{.bit_rate = 115'200, .stop_bits = 0, .parity = 0, .data_bits = 8};
@@ -30,9 +30,18 @@ void forget_received() {
   received_bytes = 0;
 }
 
+/// The controller's FIFOs are rings in a memory of its own, which keeps old packets, even through a reset. The receive
+/// FIFO comes first there, and is spared in the rare case that it holds a packet which has not been read yet.
+void wipe_fifos() {
+  const std::uint32_t first = otg::gintsts.any(otg::rxflvl) ? otg::grxfsiz.read() : 0;
+  for (std::uint32_t i = first; i < otg::fifo_words; ++i) { otg::fifo_memory[i].write(0); }
+}
+
 void hang_up() {
   served->hung_up = true;
   forget_received();
+  wipe(sent);
+  wipe_fifos();  // A packet that was waiting there still goes out, but as zeros.
 }
 
 void receive() {
@@ -44,8 +53,6 @@ void receive() {
   }
 }
 
-// The data is followed by a packet of 63 zeros, which hosts skip. Being short, it ends the host's transfer, as a
-// zero-length packet would. It also overwrites all 16 words of the controller's FIFO, where the data would linger.
 void send() {
   if (!usbd_edpt_ready(port, in_endpoint)) { return; }
   wipe(sent);
@@ -55,9 +62,9 @@ void send() {
     if (!byte) { break; }
     sent[count++] = *byte;
   }
-  const bool needs_padding = std::exchange(fifo_holds_data, count != 0);
-  if (count != 0 || needs_padding) {
-    usbd_edpt_xfer(port, in_endpoint, sent.data(), count != 0 ? count : packet_bytes - 1);
+  // A host's transfer lasts until a short packet, so after a full one even an empty one is sent.
+  if (std::exchange(sent_full_packet, count == packet_bytes) || count != 0) {
+    usbd_edpt_xfer(port, in_endpoint, sent.data(), count);
   }
 }
 
@@ -113,7 +120,10 @@ constexpr usbd_class_driver_t driver = [] {
 
 }  // namespace
 
-void attach(Line& line) { served = &line; }
+void attach(Line& line) {
+  served = &line;
+  wipe_fifos();
+}
 
 void pump() {
   if (served->hung_up) { served->outgoing.discard(); }
@@ -124,8 +134,7 @@ void pump() {
 }
 
 void close() {
-  is_configured = terminal_is_ready = false;
-  wipe(sent);
+  is_configured = terminal_is_ready = sent_full_packet = false;
   hang_up();
 }
 

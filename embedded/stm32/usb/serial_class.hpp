@@ -8,6 +8,7 @@
 
 namespace mdpc::internal::stm32::usb::serial_class {
 
+/// The controller has its clock, and is not on the bus yet.
 void attach(Line& line);
 
 /// Moves what it can between the line and the endpoints.

@@ -9,9 +9,6 @@
 namespace mdpc::internal::stm32::usb {
 
 void start(Line& line, ByteView serial_number) {
-  set_serial_number(serial_number);
-  serial_class::attach(line);
-
   enable_clock(rcc::ahb1enr, rcc::gpioaen);
   gpioa::afrh.replace(0xFF << 12, 0xAA << 12);  // Alternate function 10 for pins 11 and 12,
   gpioa::ospeedr.set(0xF << 22);                // their fastest edges,
@@ -20,6 +17,8 @@ void start(Line& line, ByteView serial_number) {
   enable_clock(rcc::ahb2enr, rcc::otgfsen);
   otg::gccfg.write(otg::novbussens);  // Not every board wires the cable's 5 V to PA9.
 
+  set_serial_number(serial_number);
+  serial_class::attach(line);
   const tusb_rhport_init_t role{.role = TUSB_ROLE_DEVICE, .speed = TUSB_SPEED_FULL};
   tusb_rhport_init(0, &role);
   enable_interrupt(otg::interrupt, link_priority);

@@ -61,6 +61,7 @@ namespace Antmicro.Renode.Peripherals.Miscellaneous
         public void WriteDoubleWord(long offset, uint value)
         {
             if(!clocks.OtgIsClocked) { Complain("it was written without its clock"); }
+            else if(offset >= FifoMemory) { WriteMemory((int)(offset - FifoMemory) / 4, value); }
             else if(offset >= FirstFifo) { PushData((int)(offset / FirstFifo - 1), value); }
             else if(IsEndpoint(offset)) { WriteEndpoint(offset, value); }
             else { WriteGlobal(offset, value); }
@@ -189,6 +190,16 @@ namespace Antmicro.Renode.Peripherals.Miscellaneous
                 endpoint.Fifo.Push(memory, Start(n), Depth(n), word);
                 endpoint.Transfer -= Math.Min(4, endpoint.Transfer & ByteCount);
             }
+        }
+
+        private void WriteMemory(int index, uint word)
+        {
+            if(index >= memory.Length || index < ReceiveDepth && received.Count > 0)
+            {
+                Complain("its memory was written past the end, or under an unread packet");
+                return;
+            }
+            memory[index] = word;
         }
 
         private uint InInterrupts(int n)
@@ -408,7 +419,7 @@ namespace Antmicro.Renode.Peripherals.Miscellaneous
             InterruptMask = 0x18, PopStatus = 0x20, ReceiveSize = 0x24, TransmitSize0 = 0x28, CoreConfig = 0x38,
             TransmitSizes = 0x100, DeviceConfig = 0x800, DeviceControl = 0x804, DeviceStatus = 0x808, InMask = 0x810,
             OutMask = 0x814, EndpointInterrupts = 0x818, EndpointMask = 0x81C, EmptyMask = 0x834, FirstIn = 0x900,
-            FirstOut = 0xB00, FirstFifo = 0x1000;
+            FirstOut = 0xB00, FirstFifo = 0x1000, FifoMemory = 0x20000;
         // An endpoint's control, interrupts and transfer size.
         private const uint Enabled = 1u << 31, Disable = 1 << 30, SetToggle = 3 << 28, SetNak = 1 << 27, ClearNak = 1 << 26,
             Stall = 1 << 21, Nak = 1 << 17, Active = 1 << 15;

@@ -1,8 +1,9 @@
 #include "embedded/stm32/usb/descriptors.hpp"
 
 #include <tusb.h>
+// Its other headers rely on that one.
+#include <class/cdc/cdc.h>
 
-#include "class/cdc/cdc.h"
 #include "formats/board/protocol.hpp"
 #include "formats/board/usb_names.hpp"
 

@@ -1,9 +1,10 @@
 #include "embedded/stm32/usb/serial_class.hpp"
 
 #include <tusb.h>
+// Its other headers rely on that one.
+#include <class/cdc/cdc.h>
+#include <device/usbd_pvt.h>
 
-#include "class/cdc/cdc.h"
-#include "device/usbd_pvt.h"
 #include "embedded/stm32/registers.hpp"
 #include "embedded/stm32/usb/descriptors.hpp"
 

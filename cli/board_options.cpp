@@ -35,19 +35,25 @@ void declare_unwrapping_board(Syntax& syntax, BoardChoice& choice) {
   if (!environment(device_variable)) { syntax.needs("--slot", "--device").needs("--pin-file", "--device"); }
 }
 
+void agree_to_loss(Prompter& prompter, const Board& board, const Loss& loss, Force force) {
+  if (force == Force::enough) { return; }
+  const std::string warning = board.name() + ": " + loss.warning;
+  if (force == Force::none && !prompter.has_person()) {
+    throw Error{Reason::io, fmt::format("{}; use -f to {} it", warning, loss.verb)};
+  }
+  const std::string question = fmt::format("Really {} it?", loss.verb);
+  if (!(force == Force::none ? prompter.confirm(warning + ".\n" + question) : consents_to(warning, question))) {
+    throw Error{Reason::io, loss.object + " was left as it is", board.name()};
+  }
+}
+
 bool agree_to_lose_key(Prompter& prompter, Board& board, unsigned slot, const std::string& verb, Force force) {
   const std::optional<SlotInfo> key = board.describe(slot);
-  if (!key || force == Force::enough) { return key.has_value(); }
-  const std::string loss =
-      fmt::format("{}: slot {} holds the {} key {}. Without a backup, all that it opens will be lost", board.name(),
-                  slot, suite_name(key->suite_id), fingerprint_text(key->fingerprint));
-  if (force == Force::none && !prompter.has_person()) {
-    throw Error{Reason::io, fmt::format("{}; use -f to {} it", loss, verb)};
-  }
-  const std::string question = fmt::format("Really {} it?", verb);
-  if (!(force == Force::none ? prompter.confirm(loss + ".\n" + question) : consents_to(loss, question))) {
-    throw Error{Reason::io, "the key was left as it is", board.name()};
-  }
+  if (!key) { return false; }
+  const std::string warning =
+      fmt::format("slot {} holds the {} key {}. Without a backup, all that it opens will be lost", slot,
+                  suite_name(key->suite_id), fingerprint_text(key->fingerprint));
+  agree_to_loss(prompter, board, {warning, verb, "the key"}, force);
   return true;
 }
 

@@ -30,6 +30,16 @@ enum class Force : std::uint8_t {
   enough,
 };
 
+/// A step that cannot be undone, in words for the user.
+struct Loss {
+  std::string warning;
+  std::string verb;
+  std::string object;
+};
+
+/// Throws unless the user agrees, by -f or on the terminal.
+void agree_to_loss(Prompter& prompter, const Board& board, const Loss& loss, Force force);
+
 /// Whether the slot holds a key. If so, it throws unless the user agrees, by -f or on the terminal, to `verb` it.
 bool agree_to_lose_key(Prompter& prompter, Board& board, unsigned slot, const std::string& verb, Force force);
 

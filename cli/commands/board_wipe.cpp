@@ -20,21 +20,14 @@ class BoardWipeCommand final : public Command {
       throw Error{Reason::board, "it reports no damage, so nothing was wiped; `mdpc board erase` erases a key",
                   board.name()};
     }
-    if (!force_) { agree_to_wipe(session.prompter(), board); }
+    const Loss loss{"its key store is damaged. Whatever a debugger could still save of its keys will be lost", "wipe",
+                    "the key store"};
+    agree_to_loss(session.prompter(), board, loss, force_ ? Force::enough : Force::none);
     board.wipe_store();
     return 0;
   }
 
  private:
-  static void agree_to_wipe(Prompter& prompter, const Board& board) {
-    const std::string loss =
-        board.name() + ": its key store is damaged. Whatever a debugger could still save of its keys will be lost";
-    if (!prompter.has_person()) { throw Error{Reason::io, loss + "; use -f to wipe it"}; }
-    if (!prompter.confirm(loss + ".\nReally wipe it?")) {
-      throw Error{Reason::io, "the key store was left as it is", board.name()};
-    }
-  }
-
   BoardChoice board_;
   bool force_ = false;
 };

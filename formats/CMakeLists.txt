@@ -2,6 +2,10 @@
 add_subdirectory(board)
 
 add_library(mdpc_formats STATIC
+  age/bech32.cpp
+  age/command.cpp
+  age/keys.cpp
+  age/wrapped_key.cpp
   agent/message.cpp
   agent/payloads.cpp
   armor/base64_decoder.cpp

@@ -40,6 +40,7 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   new_pin_needed,
   passphrase_beside_keys,
   no_home,  ///< So there is no place for a default key.
+  suite_not_for_age,
 
   no_match = 300,
   for_other_key,    ///< The file is for a suite that was tried.
@@ -49,7 +50,8 @@ enum class Reason : std::uint16_t {  // NOLINT(cert-int09-c,readability-enum-ini
   wrong_pin,
   pin_needed,
   not_in_agent,
-  no_answer,  ///< The program that was to ask for a secret has failed, or was cancelled.
+  no_answer,      ///< The program that was to ask for a secret has failed, or was cancelled.
+  key_not_found,  ///< One was sought by its fingerprint.
 
   damaged = 400,
   empty_input,

@@ -1,5 +1,9 @@
 # Where keys are, and who may have them. It knows no command line.
 add_library(mdpc_keyring STATIC
+  age/client.cpp
+  age/identities.cpp
+  age/unwrapping.cpp
+  age/wrapping.cpp
   agent/agent_keys.cpp
   agent/client.cpp
   agent/held_board.cpp

@@ -1,5 +1,7 @@
 #include "host/files/output_file.hpp"
 
+#include <poll.h>
+
 #include <climits>
 
 #include "host/files/transfer.hpp"
@@ -87,6 +89,11 @@ void OutputFile::open_in_place(Descriptor file) {
 }
 
 bool OutputFile::is_terminal() const { return isatty(in_place_.get()) == 1; }
+
+bool OutputFile::has_lost_reader() const {
+  pollfd watched{in_place_.get(), 0, 0};
+  return poll(&watched, 1, 0) == 1 && (watched.revents & (POLLERR | POLLHUP)) != 0;
+}
 
 bool OutputFile::make_private() {
   if (staged_) { return !staged_->others_can_read(); }

@@ -45,6 +45,9 @@ class OutputFile final : public Sink {
   bool is_terminal() const;
   bool is_in_place() const { return !staged_; }
 
+  /// Whether it is a pipe or a socket whose other end has been closed, so that a write would end the process.
+  bool has_lost_reader() const;
+
   /// The absolute path that a staged file will get. Empty for any other.
   const std::filesystem::path& place() const { return place_; }
 

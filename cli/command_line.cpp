@@ -32,8 +32,9 @@ class HelpFormat : public CLI::Formatter {
     column_width(30);
     label("Needs", "with");
   }
-  std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
-    return "Usage: mdpc " + synopsis_ + "\n";
+  std::string make_usage(const CLI::App* app, std::string /*name*/) const override {
+    while (app->get_parent() != nullptr) { app = app->get_parent(); }
+    return fmt::format("Usage: {} {}\n", app->get_name(), synopsis_);
   }
 
  private:
@@ -135,15 +136,20 @@ void hand_down_options(const CLI::App& group, CLI::App& command) {
   }
 }
 
+void declare_help_and_version(CLI::App& app) {
+  app.set_help_flag("-h,--help", "Print this help");
+  app.set_version_flag(
+      "--version",
+      [&app] { return fmt::format("{} {} (kernels: {})", app.get_name(), MDPC_VERSION, chosen_kernels().name); },
+      "Print the version and the kernels in use");
+}
+
 /// Every command of the program, as CLI11 sees it.
 class Parser {
  public:
   explicit Parser(std::span<const char* const> arguments) : arguments_{arguments.begin(), arguments.end()} {
     respell_as_options(arguments_);
-    app_.set_help_flag("-h,--help", "Print this help");
-    app_.set_version_flag(
-        "--version", [] { return fmt::format("mdpc {} (kernels: {})", MDPC_VERSION, chosen_kernels().name); },
-        "Print the version and the kernels in use");
+    declare_help_and_version(app_);
     app_.require_subcommand(0, 1)->allow_extras();
     add_commands(app_, "");
     app_.add_flag("-q,--quiet", quiet_)->group("");
@@ -267,6 +273,28 @@ CommandLine::CommandLine(std::span<const char* const> arguments) {
   } catch (const CLI::ParseError& error) {
     throw Error{Reason::usage, fmt::format("{}; {}", printable(error.what()), parser.hint())};
   }
+}
+
+CommandLine::CommandLine(std::span<const char* const> arguments, const char* program, const char* summary,
+                         std::unique_ptr<Command> only) {
+  CLI::App app{summary, program};
+  declare_help_and_version(*app.allow_extras());
+  Syntax syntax{app};
+  only->declare(syntax);
+  const auto wrong_usage = [&](const std::string& cause) {
+    return Error{Reason::usage, fmt::format("{}; see `{} --help`", printable(cause), program)};
+  };
+  const auto separator = std::ranges::find(arguments, std::string_view{"--"});
+  try {
+    app.parse(static_cast<int>(separator - arguments.begin()), arguments.data());
+    syntax.take_operands({separator + (separator == arguments.end() ? 0 : 1), arguments.end()});
+    command = std::move(only);
+  } catch (const CLI::CallForHelp&) { reply = app.help(); } catch (const CLI::CallForVersion& version) {
+    reply = fmt::format("{}\n", version.what());
+  } catch (const Unexpected& unexpected) {
+    const std::string_view word = unexpected.what();
+    throw wrong_usage(fmt::format("'{}' is not expected here", word.substr(0, word.find('='))));
+  } catch (const CLI::ParseError& error) { throw wrong_usage(error.what()); }
 }
 
 Syntax& Syntax::flag(const std::string& names, bool& target, const std::string& help) {

@@ -7,8 +7,12 @@
 namespace mdpc::internal::cli {
 
 struct CommandLine {
-  /// Throws Failure::usage.
+  /// For mdpc, whose first arguments choose among all the entries. Both throw Failure::usage.
   explicit CommandLine(std::span<const char* const> arguments);
+
+  /// For a program that is one command.
+  CommandLine(std::span<const char* const> arguments, const char* program, const char* summary,
+              std::unique_ptr<Command> only);
 
   std::unique_ptr<Command> command;  ///< Null after --help or --version,
   std::string reply;                 ///< whose text is then here.

@@ -20,14 +20,6 @@ void refuse_key_text(const KeyChoice& choice) {
   }
 }
 
-KeyFile<PublicKey> keys_of_argument(Session& session, const std::string& argument) {
-  if (!looks_like_key_text(argument)) {
-    return read_public_key_file(session.key_context(), argument, Purpose::encryption);
-  }
-  MemorySource text{bytes_of(argument)};
-  return read_public_key_text(session.key_context(), text, "the text given to -r", Purpose::encryption);
-}
-
 }  // namespace
 
 // It is never taken for a file's name: whoever could make such a file would choose the key.
@@ -102,6 +94,15 @@ Keyring open_keyring(Session& session, const KeyChoice& choice, BoardUse use,
   return {session.key_context(), choice, use, std::move(passphrases)};
 }
 
+KeyFile<PublicKey> read_keys_of_argument(Session& session, const std::string& argument,
+                                         const std::string& name_of_text) {
+  if (!looks_like_key_text(argument)) {
+    return read_public_key_file(session.key_context(), argument, Purpose::encryption);
+  }
+  MemorySource text{bytes_of(argument)};
+  return read_public_key_text(session.key_context(), text, name_of_text, Purpose::encryption);
+}
+
 KeyFile<PublicKey> read_recipients(Session& session, std::span<const std::string> arguments, bool allow_insecure) {
   RecipientList list{session.prompter()};
   std::vector<Error> skipped;
@@ -112,7 +113,7 @@ KeyFile<PublicKey> read_recipients(Session& session, std::span<const std::string
   if (arguments.empty()) { add({read_default_recipient(session.key_context()), {}}); }
   std::set<std::string> seen;
   for (const std::string& argument : arguments) {
-    if (seen.insert(argument).second) { add(keys_of_argument(session, argument)); }
+    if (seen.insert(argument).second) { add(read_keys_of_argument(session, argument, "the text given to -r")); }
   }
   return {std::move(list).approved(allow_insecure), std::move(skipped)};
 }

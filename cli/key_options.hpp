@@ -46,6 +46,10 @@ std::optional<Fingerprint> fingerprint_given_to(std::string_view option, const s
 /// Whether an argument that is no file's name is meant as the text of public keys, however mangled.
 bool looks_like_key_text(const std::string& argument);
 
+/// The public keys of an argument that is a file, or else their text. Messages call that text by the name given.
+KeyFile<PublicKey> read_keys_of_argument(Session& session, const std::string& argument,
+                                         const std::string& name_of_text);
+
 /// The keys of -r, each a file or a key's text, or else the default key's, under the rules of keyring/recipients.hpp.
 /// It has warned of each that it skipped.
 KeyFile<PublicKey> read_recipients(Session& session, std::span<const std::string> arguments, bool allow_insecure);

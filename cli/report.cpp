@@ -19,6 +19,8 @@ spdlog::logger& logger() {
   return instance;
 }
 
+const char* program_name = "mdpc";
+
 thread_local std::vector<std::function<void()>>* held_sayings = nullptr;
 
 /// A message that there is no memory for is lost, but does not undo the work that it tells of.
@@ -36,6 +38,8 @@ void say(spdlog::level::level_enum level, const std::string& line) {
 
 }  // namespace
 
+void set_program_name(const char* name) { program_name = name; }
+
 void set_talk(Talk talk) {
   using spdlog::level::level_enum;
   const level_enum talkative = talk == Talk::verbose ? level_enum::debug : level_enum::info;
@@ -44,10 +48,14 @@ void set_talk(Talk talk) {
 
 bool is_quiet() { return !logger().should_log(spdlog::level::info); }
 
-void report_error(const std::string& message) { say(spdlog::level::err, "mdpc: " + message); }
-void report_warning(const std::string& message) { say(spdlog::level::warn, "mdpc: warning: " + message); }
+void report_error(const std::string& message) { say(spdlog::level::err, fmt::format("{}: {}", program_name, message)); }
+void report_warning(const std::string& message) {
+  say(spdlog::level::warn, fmt::format("{}: warning: {}", program_name, message));
+}
 void report_result(const std::string& message) { say(spdlog::level::info, message); }
-void report_detail(const std::string& message) { say(spdlog::level::debug, "mdpc: " + message); }
+void report_detail(const std::string& message) {
+  say(spdlog::level::debug, fmt::format("{}: {}", program_name, message));
+}
 
 void report_problem(const Error& problem) { report_warning(with_advice(problem).what()); }
 

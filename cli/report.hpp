@@ -9,6 +9,9 @@
 
 namespace mdpc::internal::cli {
 
+/// Every message starts with it. It is "mdpc" unless this is called.
+void set_program_name(const char* name);
+
 enum class Talk : unsigned char { quiet, normal, verbose };
 void set_talk(Talk talk);
 bool is_quiet();

@@ -46,7 +46,7 @@ class Syntax {
   /// The help lists the options that are declared from here on under this heading. "Options" is the first one.
   Syntax& section(const std::string& heading);
 
-  /// The help's "Usage: mdpc SYNOPSIS", the text below its options, and any text above them.
+  /// The help's "Usage: PROGRAM SYNOPSIS", the text below its options, and any text above them.
   Syntax& usage(const std::string& synopsis, const std::string& notes, const std::string& introduction = "");
 
   /// For the parser, once the options have been read.

@@ -44,6 +44,7 @@ add_library(mdpc_research_bench STATIC bench/curves.cpp bench/merge.cpp bench/pl
 target_link_libraries(mdpc_research_bench PRIVATE mdpc_research mdpc_cli)
 mdpc_precompile_headers(mdpc_research_bench <filesystem> <fmt/format.h> <nlohmann/json.hpp>)
 target_link_libraries(mdpc PRIVATE mdpc_research_bench)
+target_link_libraries(age-plugin-mdpc PRIVATE mdpc_research)  # It uses no such key, but one may share a file with others.
 
 target_sources(libmdpc PRIVATE library/niederreiter.cpp)
 target_include_directories(libmdpc PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/library/include>)

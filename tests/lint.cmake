@@ -21,7 +21,7 @@ function(mdpc_join_for_lint name)
 endfunction()
 
 mdpc_join_for_lint(lint_layers mdpc_host mdpc_host_primitives mdpc_frames mdpc_formats mdpc_keyring libmdpc)
-mdpc_join_for_lint(lint_cli mdpc_cli)
+mdpc_join_for_lint(lint_cli mdpc_program mdpc_cli mdpc_age_plugin RENAME main)
 target_sources(lint_cli PRIVATE ../cli/bench/no_decoders.cpp)
 mdpc_join_for_lint(lint_research mdpc_research mdpc_research_catalogue mdpc_research_bench)
 

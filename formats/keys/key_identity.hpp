@@ -20,6 +20,7 @@ class KeyIdentity final : public Decapsulator {
   bool is_locked() const { return std::holds_alternative<LockedKey>(key_); }
   Fingerprint fingerprint() const { return fingerprint_of(key_); }
   std::string name() const { return name_of_key(key_); }
+  const StoredKey& stored() const { return key_; }
   const SecretKey& secret_key();
 
   std::uint16_t suite_id() const override { return suite_of(key_).id; }

@@ -99,6 +99,7 @@ HeldKeys keys_held_in(Source& source) {
   if (start.starts_with(name_magic) || start.find({"\0\0\0", 3}) != std::string_view::npos) { return HeldKeys::none; }
 
   Words secret{"BEGINMDPCSECRETKEY", "ENDMDPCSECRETKEY", "BEGINMDPCLOCKEDSECRETKEY", "ENDMDPCLOCKEDSECRETKEY"};
+  secret.emplace_back("AGEPLUGINMDPC1QY");  // An identity for age that holds its key: QY is the key's version.
   add_in_base64(secret, "MDPC SECRET KEY");
   add_in_base64(secret, "MDPC LOCKED SECRET");
   // This finds one that has lost its markers. No public key is so short.

@@ -284,10 +284,12 @@ CommandLine::CommandLine(std::span<const char* const> arguments, const char* pro
   const auto wrong_usage = [&](const std::string& cause) {
     return Error{Reason::usage, fmt::format("{}; see `{} --help`", printable(cause), program)};
   };
-  const auto separator = std::ranges::find(arguments, std::string_view{"--"});
+  // The text of a key starts with dashes, and is still an operand.
+  const auto ends_options = [](std::string_view word) { return word == "--" || word.starts_with("-----BEGIN"); };
+  const auto end = std::ranges::find_if(arguments, ends_options);
   try {
-    app.parse(static_cast<int>(separator - arguments.begin()), arguments.data());
-    syntax.take_operands({separator + (separator == arguments.end() ? 0 : 1), arguments.end()});
+    app.parse(static_cast<int>(end - arguments.begin()), arguments.data());
+    syntax.take_operands({end + (end != arguments.end() && *end == std::string_view{"--"} ? 1 : 0), arguments.end()});
     command = std::move(only);
   } catch (const CLI::CallForHelp&) { reply = app.help(); } catch (const CLI::CallForVersion& version) {
     reply = fmt::format("{}\n", version.what());

@@ -6,11 +6,14 @@ install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES embedded/60-mdpc.rules DESTINATION lib/udev/rules.d)
 
-install(FILES completions/mdpc.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME mdpc)
-install(FILES completions/mdpc.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
-# Debian's zsh searches site-functions only under /usr/local, and vendor-completions only under /usr.
-install(FILES completions/_mdpc DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
-install(FILES completions/_mdpc DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+set(data ${CMAKE_INSTALL_DATADIR})
+foreach(program mdpc age-plugin-mdpc)
+  install(FILES completions/${program}.bash DESTINATION ${data}/bash-completion/completions RENAME ${program})
+  install(FILES completions/${program}.fish DESTINATION ${data}/fish/vendor_completions.d)
+  # Debian's zsh searches site-functions only under /usr/local, and vendor-completions only under /usr.
+  install(FILES completions/_${program} DESTINATION ${data}/zsh/site-functions)
+  install(FILES completions/_${program} DESTINATION ${data}/zsh/vendor-completions)
+endforeach()
 
 set(CPACK_GENERATOR DEB)
 if(MDPC_STATIC)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from harness import PATIENCE, ROOT, Terminal, run
-from test_manuals import commands, differences, names_of, options_of, subcommands_of
+from test_manuals import commands, differences, names_of, options_in, options_of, subcommands_of
 
 COMPLETIONS = ROOT / "completions"
 AWKWARD = ["two words", "a$(touch ran)", "b`touch ran`", "c;touch ran", "d'\"*[x]&"]
@@ -25,6 +25,7 @@ START = {
         report() { printf '%s\0' "$@" > .report; echo "<$((1 + 1))>"; }
         bind '"\C-t": insert-completions'
         source "$FOLDER/mdpc.bash"
+        source "$FOLDER/age-plugin-mdpc.bash"
         """,
     ),
     "zsh": (
@@ -49,6 +50,7 @@ START = {
         bind \t complete
         bind \ca beginning-of-line
         source $FOLDER/mdpc.fish
+        source $FOLDER/age-plugin-mdpc.fish
         """,
     ),
 }
@@ -75,7 +77,7 @@ class Shell:
                 "fish",
                 "--no-config",
                 "-c",
-                "source $argv[1]/mdpc.fish; complete -C $argv[2]",
+                "for file in $argv[1]/*.fish; source $file; end; complete -C $argv[2]",
                 self.folder,
                 line,
             ]
@@ -117,6 +119,14 @@ def disagreements(shell, chosen):
 def test_commands_and_options_agree_with_the_help(name):
     with open_shell(name) as shell:
         assert disagreements(shell, commands()) == []
+
+
+def test_the_plugin(name):
+    options = names_of(options_in(subprocess.check_output(["age-plugin-mdpc", "--help"], text=True)))
+    Path("kim.pub").touch()
+    with open_shell(name) as shell:
+        assert shell.offers("age-plugin-mdpc -") == options and "--export" in options
+        assert shell.completed("age-plugin-mdpc --recipient ki") == "kim.pub"
 
 
 def test_a_disagreement_is_noticed(name):

@@ -76,6 +76,7 @@ def spelled(options):
 def disagreements(pages):
     declared = {"mdpc-virtual-board.1": options_in(shell("mdpc-virtual-board --help").stdout.decode())}
     declared["mdpc-virtual-board.1"]["-h", "--help"] = False
+    declared["age-plugin-mdpc.1"] = options_in(shell("age-plugin-mdpc --help").stdout.decode())
     found = []
     for command in commands():
         name = f"mdpc-{command.split()[0]}.1" if command else "mdpc.1"

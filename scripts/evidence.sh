@@ -92,7 +92,7 @@ run_fuzzer() {
 
 check_fuzzing() {
   stage "Fuzzing"
-  local fuzzers=(armor keys header segments spans requests replies agent)
+  local fuzzers=(armor keys header segments spans requests replies agent age)
   build_sanitized "${fuzzers[@]/#/fuzz_}"
   export -f fuzz
   side_by_side run_fuzzer "${fuzzers[@]}"
@@ -116,7 +116,7 @@ check_threads() {
 
 check_faults() {
   stage "Faults and limits"
-  build_release mdpc mdpc-faulty
+  build_release mdpc mdpc-faulty age-plugin-faulty
   MDPC_LONG=$long command_tests release tests/faults
 }
 
@@ -139,7 +139,7 @@ check_peers() {
 check_coverage() {
   stage "The tests under AddressSanitizer and UndefinedBehaviorSanitizer, and their coverage"
   local profiles=$PWD/build/address/profiles programs=(tests/unit_tests) least=90
-  ((!long)) || programs+=(mdpc mdpc-virtual-board) least=99
+  ((!long)) || programs+=(mdpc age-plugin-mdpc mdpc-virtual-board) least=99
   build_sanitized "${programs[@]##*/}" library_tests
   rm -rf "$profiles"
   # What is left out is slow, and reaches no line more.

@@ -22,6 +22,7 @@ add_subdirectory(m4)
 add_subdirectory(residue)
 
 add_executable(unit_tests
+  unit/age_test.cpp
   unit/agent_test.cpp
   unit/armor_test.cpp
   unit/board_crypto_test.cpp
@@ -61,8 +62,8 @@ function(mdpc_add_topics)
     add_test(NAME ${topic} COMMAND unit_tests [${topic}] --warn NoAssertions)
   endforeach()
 endfunction()
-mdpc_add_topics(agent armor board-crypto decoder encryption frame kernels key-store keyring keys known-answers many-files
-                memory mldsa pump ring salvage segments service signing suite)
+mdpc_add_topics(age agent armor board-crypto decoder encryption frame kernels key-store keyring keys known-answers
+                many-files memory mldsa pump ring salvage segments service signing suite)
 
 # Apart, because it links the shared library, as an outside program does.
 add_executable(library_tests unit/library_test.cpp)

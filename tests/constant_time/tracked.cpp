@@ -9,6 +9,9 @@
 
 #include "core/kem/catalogue.hpp"
 #include "embedded/service/key_store.hpp"
+#include "formats/age/bech32.hpp"
+#include "formats/age/command.hpp"
+#include "formats/age/keys.hpp"
 #include "formats/armor/reader.hpp"
 #include "formats/board/frame.hpp"
 #include "formats/file/encryption.hpp"
@@ -185,6 +188,28 @@ void run_agent(const Kernels& kernels) {
   require_tracked(run.bytes.first(opened.piece_bytes));
 }
 
+/// A key as an identity for age, and a file key, through the text of the plugin's commands and back.
+void run_age_text(const Kernels& kernels) {
+  const SecretKey key = KeyPair::generate(kernels, *find_suite("bike-l1")).secret_key;
+  PublicBytes file_key = Seeded{10}.bytes(16);
+  classify(file_key);
+  SecretBytes text;
+  append(text, bytes_of("-> add-identity "));
+  append(text, age::encode_identity(key));
+  append(text, bytes_of("\n\n"));
+  append(text, age::encode_command("wrap-file-key", file_key));
+
+  MemorySource source{text};
+  age::CommandReader reader{source};
+  const ByteView identity = reader.read().value().arguments.front();
+  const auto decoded = std::get<StoredKey>(age::decode_identity(identity));
+  require(same_secret(std::get<SecretKey>(decoded).seed, key.seed), "the wrong seed");
+  // Decoding a key marks its seed anew, which would hide a mark that was dropped on the way.
+  const SecretBytes bytes = age::bech32::decode("AGE-PLUGIN-MDPC-", identity);
+  require(same_secret(ByteView{bytes}.subspan(3 + sizeof(Fingerprint), seed_bytes), key.seed), "the wrong bytes");
+  require(same_secret(reader.read().value().body, file_key), "the wrong file key");
+}
+
 /// Eight signatures, and so some forty attempts. Verification takes the message as a secret too.
 void run_mldsa() {
   Seeded random{7};
@@ -298,6 +323,7 @@ void run_product(std::span<const std::string_view> names) {
     std::cout << kernels.name << ' ';
   }
   run_agent(fastest());
+  run_age_text(fastest());
   run_frame();
   run_key_store();
   run_mldsa();

@@ -1,5 +1,5 @@
 # scripts/evidence.sh runs these. They need Clang, and fuzzer-no-link among MDPC_SANITIZE; other builds can only compile them.
-set(fuzzers armor keys header segments spans requests replies agent)
+set(fuzzers armor keys header segments spans requests replies agent age)
 foreach(name ${fuzzers})
   add_library(fuzz_${name}_objects OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
   target_link_libraries(fuzz_${name}_objects PUBLIC mdpc_keyring mdpc_service)

@@ -70,3 +70,9 @@ install_renode() {
   export MDPC_RENODE=$PWD/build/renode
   [[ -x $MDPC_RENODE/bin/renode ]] || scripts/conda.sh "$MDPC_RENODE" renode-cli=1.16
 }
+
+install_age_clients() {
+  export MDPC_AGE_CLIENTS=$PWD/build/age
+  [[ -x $MDPC_AGE_CLIENTS/bin/age ]] ||
+    scripts/conda.sh "$MDPC_AGE_CLIENTS" age=1.3 rage=0.11 go-sops=3.13 chezmoi=2.70
+}

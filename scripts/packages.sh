@@ -18,7 +18,7 @@ for job in "$@"; do
     test)
       wanted+=(ninja-build catch2 libunicorn-dev python3-pytest python3-pytest-xdist qemu-user)
       wanted+=(mandoc zsh fish bash-completion valgrind file dpkg-dev git procps)
-      wanted+=(fuse3 bindfs rclone time)
+      wanted+=(fuse3 bindfs rclone time age)
       [[ $(uname -m) != x86_64 ]] || wanted+=(qemu-system-x86 cpio udev)
       ;;
     evidence) wanted+=(clang-19 libclang-rt-19-dev llvm-19 python3 python3-venv libzydis-dev) ;;

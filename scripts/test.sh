@@ -12,6 +12,13 @@ build_release all
 unit_tests release
 command_tests release tests/cli tests/keyring tests/layers
 
+stage "The plugin under age, rage, sops and chezmoi"
+if install_age_clients; then
+  command_tests release tests/age
+else
+  skipped+=("the plugin under age")
+fi
+
 stage "The README's build, installed"
 python_tests release tests/install
 

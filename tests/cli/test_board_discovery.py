@@ -1,6 +1,7 @@
 """`--device auto`, where /dev and /sys have only what the test puts there, so that no real port is ever opened."""
 
 import contextlib
+import io
 import os
 import pty
 import select
@@ -10,6 +11,7 @@ import tty
 from pathlib import Path
 
 import pytest
+from age_client import EMPTY, command, read_command, recipient, wrap
 from boards import VirtualBoard
 from harness import Terminal, shell
 
@@ -88,6 +90,19 @@ def test_a_person_is_asked_about_an_adapter(answer, status):
             terminal.answer("Is one wired to /dev/ttyUSB0 (FT232R", answer)
             assert terminal.finish() == status
         shell(private("MDPC_DEVICE=/dev/ttyUSB0 mdpc board info"))
+
+
+@pytest.mark.parametrize("answer, outcome", [("ok yes", "file-key 0"), ("ok no", "msg"), ("fail", "msg")])
+def test_the_plugin_asks_about_an_adapter_through_age(answer, outcome, key):
+    requests = [command(f"add-identity {EMPTY}"), *wrap([recipient("bike-l1-x25519")], [bytes(16)]).stanzas()]
+    Path("client").write_bytes(b"".join([*requests, command("done"), command(answer), *[command("ok")] * 2]))
+    with VirtualBoard():
+        shell("mdpc board import --device board -i key")
+        plug("ttyUSB0", "board", ADAPTER)
+        sent = io.BytesIO(shell(private("MDPC_DEVICE=auto age-plugin-mdpc --age-plugin=identity-v1 < client")).stdout)
+    words, question = read_command(sent)
+    assert words == "confirm eWVz bm8" and b"Is one wired to /dev/ttyUSB0" in question and b"\x1b" not in question
+    assert read_command(sent)[0] == outcome
 
 
 def test_a_virtual_board_is_found_under_a_usb_ports_name_only():

@@ -12,7 +12,7 @@ add_executable(age-plugin-faulty)
 target_link_libraries(age-plugin-faulty PRIVATE mdpc_age_plugin mdpc_faults)
 foreach(call open openat readv writev fsync renameat2 linkat unlinkat fchmod close nanosleep clock_gettime
              fstatfs syncfs sync_file_range mkdir futimens readdir fcntl mprotect madvise mlock
-             malloc calloc realloc mmap pthread_create)
+             malloc calloc realloc mmap pthread_create main)
   target_link_options(mdpc-faulty PRIVATE LINKER:--wrap=${call})
   target_link_options(age-plugin-faulty PRIVATE LINKER:--wrap=${call})
 endforeach()

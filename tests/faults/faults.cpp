@@ -57,7 +57,9 @@ bool is_held_open(int directory, const char* name) {
   return false;
 }
 
-/// Until this is constructed, while the C library starts, nothing is counted.
+/// Nothing is counted before `main`, where no program could answer a fault.
+bool has_main_begun = false;
+
 struct Plan {
   long log = syscall(SYS_openat, AT_FDCWD, std::getenv("FAULT_LOG"), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
   long step = setting("FAULT_STEP").empty() ? 0 : std::strtol(std::getenv("FAULT_STEP"), nullptr, 10);
@@ -69,7 +71,7 @@ const Plan plan;
 /// Counts a step, and returns its fault, if any.
 std::string_view fault_of(std::string_view call) {
   static std::atomic<long> steps{0};
-  if (plan.log <= 0) { return {}; }
+  if (!has_main_begun || plan.log <= 0) { return {}; }
   const bool is_due = (plan.call.empty() || plan.call == call) && ++steps == plan.step;
   std::array<char, 32> line{'!'};
   char* const end = std::ranges::copy(call, line.begin() + (is_due ? 1 : 0)).out;
@@ -176,6 +178,12 @@ decltype(madvise) __real_madvise;
 decltype(mlock) __real_mlock;
 decltype(fcntl) __real_fcntl;
 decltype(pthread_create) __real_pthread_create;
+int __real_main(int, char**);
+
+int __wrap_main(int argc, char** argv) {
+  has_main_begun = true;
+  return __real_main(argc, argv);
+}
 
 int __wrap_openat(int directory, const char* path, int flags, mode_t mode) {
   if ((flags & O_TMPFILE) == O_TMPFILE && lacks("tmpfile")) { return refuse(EOPNOTSUPP); }

@@ -20,8 +20,9 @@ class Prompter {
   /// One line, which is not shown. `prompt` is like "Passphrase for KEY".
   virtual SecretBytes ask_secret(const std::string& prompt) = 0;
 
-  /// Whether that answer would come from another program, which may give the same one to every question.
-  virtual bool asks_program() { return false; }
+  /// The name of the program that this answer would come from, if any. That may give the same one to every question,
+  /// and may show a person nothing but the prompt.
+  virtual std::optional<std::string> answering_program() { return std::nullopt; }
 
   /// Whether a person is reading along right now. If not, the next two are never called.
   virtual bool has_person() = 0;

@@ -21,9 +21,9 @@ class SecretInput {
   /// The same, but a person who enters nothing is shown one that has been made up.
   SecretBytes choose_or_make_up(const Error& unattended);
 
-  /// Whether a person types it, and whether a program answers in their place. Neither holds if it has a file.
+  /// Whether a person types it, and which program answers for them. Neither is so if it has a file.
   bool is_typed() const { return !path_ && prompter_.has_person(); }
-  bool is_from_program() const { return !path_ && prompter_.asks_program(); }
+  std::optional<std::string> answering_program() const { return path_ ? std::nullopt : prompter_.answering_program(); }
 
   /// Wipes what was read from the file. If it is needed again, so is the file.
   void forget() { first_line_.reset(); }

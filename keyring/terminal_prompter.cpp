@@ -23,10 +23,12 @@ SecretBytes ask_program(const std::string& program, const std::string& prompt) {
 
 bool TerminalPrompter::can_ask() { return has_terminal() || environment(askpass_variable); }
 
-bool TerminalPrompter::asks_program() { return environment(askpass_variable) && !has_terminal(); }
+std::optional<std::string> TerminalPrompter::answering_program() {
+  return environment(askpass_variable) && !has_terminal() ? std::optional{"$MDPC_ASKPASS"} : std::nullopt;
+}
 
 SecretBytes TerminalPrompter::ask_secret(const std::string& prompt) {
-  if (!asks_program()) { return ask_terminal_for_secret(prompt + ": "); }
+  if (!answering_program()) { return ask_terminal_for_secret(prompt + ": "); }
   try {
     const DeadStackWiper wiper;
     return ask_program(environment(askpass_variable).value(), prompt + ": ");

@@ -11,7 +11,7 @@ class TerminalPrompter : public Prompter {
  public:
   bool can_ask() override;
   SecretBytes ask_secret(const std::string& prompt) override;
-  bool asks_program() override;
+  std::optional<std::string> answering_program() override;
 
   bool has_person() override { return is_in_foreground(); }
   bool confirm(const std::string& question) override { return confirm_on_terminal(question); }

@@ -13,7 +13,7 @@ namespace mdpc::internal::board {
 class KeyStore {
  public:
   static constexpr std::size_t slots = layout::slots;
-  static constexpr std::uint8_t pin_tries = 8;
+  static constexpr std::uint8_t pin_tries = max_pin_tries;
 
   /// `pin_iterations` is for a PIN that is set from now on. One that is already set has its count in the record.
   KeyStore(Flash& flash, std::uint32_t pin_iterations) : journal_{flash}, pin_iterations_{pin_iterations} {}

@@ -67,5 +67,6 @@ inline constexpr std::size_t token_bytes = 8;
 inline constexpr std::size_t serial_number_bytes = 12;
 inline constexpr std::size_t min_pin_bytes = 4;
 inline constexpr std::size_t max_pin_bytes = 64;
+inline constexpr std::uint8_t max_pin_tries = 8;  ///< Wrong ones in a row. The last erases the keys.
 
 }  // namespace mdpc::internal::board

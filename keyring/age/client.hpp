@@ -61,6 +61,7 @@ class Client final : public Prompter {
 
   bool can_ask() override { return true; }
   SecretBytes ask_secret(const std::string& prompt) override;
+  std::optional<std::string> answering_program() override { return "age"; }
   bool has_person() override { return true; }
   bool confirm(const std::string& question) override;
   void reveal(const std::string& label, ByteView secret) override;

@@ -17,10 +17,15 @@ BoardConnection::BoardConnection(KeyContext context, const BoardChoice& choice, 
 
 std::shared_ptr<Board> BoardConnection::connect(const std::string& path) {
   const auto ask_pin = [this](const Board& asking) {
-    if (pin_.is_from_program()) { asking.require_spare_tries("$MDPC_ASKPASS"); }
-    RecalledSecret pin =
-        pin_.recall(fmt::format("PIN for {} (tries left: {})", asking.name(), asking.info().pin_tries_left),
-                    {Reason::pin_needed, "its PIN is needed", asking.name()});
+    const unsigned tries_left = asking.info().pin_tries_left;
+    std::string prompt = fmt::format("PIN for {} (tries left: {})", asking.name(), tries_left);
+    if (const std::optional<std::string> program = pin_.answering_program()) {
+      asking.require_spare_tries(*program);
+      if (tries_left < board::max_pin_tries) {  // That program may not have shown the error.
+        prompt.insert(0, "The last PIN was wrong. With no try left, the board erases its keys.\n");
+      }
+    }
+    RecalledSecret pin = pin_.recall(prompt, {Reason::pin_needed, "its PIN is needed", asking.name()});
     pin_.forget();  // A session needs it once, and a payload may stream for hours after that.
     return pin;
   };

@@ -172,6 +172,8 @@ std::optional<std::string> environment(const char* name) {
   return value.empty() ? std::nullopt : std::optional<std::string>{value};
 }
 
+void unset_in_environment(const char* name) { unsetenv(name); }
+
 bool is_empty_in_environment(const char* name) {
   return std::getenv(name) != nullptr && secret_in_environment(name).empty();
 }

@@ -33,6 +33,9 @@ std::optional<std::string> environment(const char* name);
 
 bool is_empty_in_environment(const char* name);  ///< Rather than unset.
 
+/// Only while there is one thread.
+void unset_in_environment(const char* name);
+
 /// A variable without a copy, for a secret. It is empty if the variable is unset.
 std::string_view secret_in_environment(const char* name);
 

@@ -2,22 +2,11 @@
 
 #include "formats/keys/key_recipient.hpp"
 #include "host/files/input_file.hpp"
-#include "host/process.hpp"
 #include "keyring/default_key.hpp"
 #include "keyring/public_key_files.hpp"
 
 namespace mdpc::internal::age {
 namespace {
-
-/// age starts a plugin in /tmp. There, anyone could put a public key or a false board under a name that is relative.
-void refuse_relative_places() {
-  for (const std::string name : {"HOME", "MDPC_KEY", "MDPC_AGENT", device_variable}) {
-    const std::optional<std::string> path = environment(name.c_str());
-    if (!path || path->starts_with('/') || (name == device_variable && path == "auto")) { continue; }
-    throw Error{Reason::usage, "it must be a path that starts with /, because age runs its plugins in another folder",
-                "$" + name};
-  }
-}
 
 Error key_not_found(const Fingerprint& fingerprint) {
   return {Reason::key_not_found, fmt::format("the key {} was not found", fingerprint_text(fingerprint))};
@@ -35,7 +24,6 @@ void offer_from(Keyring& keyring, const TryIdentity& fits) {
 /// From the default key's .pub, which takes no passphrase. The fingerprint shows that it is the right one.
 std::optional<PublicKey> default_public_key(const Kernels& kernels, const Fingerprint& fingerprint) {
   try {
-    refuse_relative_places();
     const std::string path = default_key_path() + ".pub";
     if (!names_regular_file(path)) { return std::nullopt; }
     InputFile file{path};
@@ -46,7 +34,18 @@ std::optional<PublicKey> default_public_key(const Kernels& kernels, const Finger
   return std::nullopt;
 }
 
+/// A key on a board is left to the keyring, which may have that board's port open.
+AgentKeys::Wanted agent_holds_one_of(std::set<Fingerprint> keys) {
+  return [keys = std::move(keys)](const agent::HeldKey& key) {
+    return !key.id.is_on_board && keys.contains(key.id.fingerprint);
+  };
+}
+
 }  // namespace
+
+Identities::Identities(const Kernels& kernels, Client& client) : client_{client}, context_{kernels, client, files_} {
+  files_.will_read("-", "age's commands");  // $MDPC_KEY may be /dev/stdin.
+}
 
 void Identities::add(const Command& command) {
   Entry& entry = identities_.emplace_back();  // An invalid one has an index too.
@@ -61,13 +60,8 @@ void Identities::add(const Command& command) {
 }
 
 Keyring& Identities::keyring() {
-  refuse_relative_places();
+  for (const Error& cause : places_.dropped()) { client_.warn(cause.with_remark("It is ignored")); }
   return keyring_ ? *keyring_ : keyring_.emplace(context_, KeyChoice{}, BoardUse::whole_run);
-}
-
-AgentKeys& Identities::agent() {
-  refuse_relative_places();
-  return agent_ ? *agent_ : agent_.emplace(context_);
 }
 
 /// One pass over the keys, for one file.
@@ -117,8 +111,7 @@ class Identities::Search {
       if (entry.held && is_left(entry.held->fingerprint())) { locked.insert(entry.held->fingerprint()); }
     }
     if (locked.empty()) { return; }
-    const auto is_wanted = [&](const agent::HeldKey& key) { return locked.contains(key.id.fingerprint); };
-    for (const OfferedIdentity& key : owner_.agent().offer(is_wanted)) {
+    for (const OfferedIdentity& key : owner_.agent_.offer(agent_holds_one_of(locked))) {
       try_key(*key.identity, key.fingerprint.value());
     }
   }
@@ -172,8 +165,8 @@ std::unique_ptr<Recipient> Identities::recipient_from_keyring(const Fingerprint&
 }
 
 PublicKey Identities::public_half(KeyIdentity& held) {
-  const auto is_it = [&](const agent::HeldKey& key) { return key.id.fingerprint == held.fingerprint(); };
-  std::optional<PublicKey> key = held.is_locked() ? agent().public_key(is_it) : std::nullopt;
+  std::optional<PublicKey> key =
+      held.is_locked() ? agent_.public_key(agent_holds_one_of({held.fingerprint()})) : std::nullopt;
   return key ? std::move(*key) : held.secret_key().public_key(context_.kernels);
 }
 
@@ -184,7 +177,7 @@ void Identities::add_recipients_for(std::size_t index, Recipients& recipients) {
   };
   const auto& [fingerprint, held] = identities_[index];
   if (!fingerprint) {
-    refuse_relative_places();
+    places_.require_default_key();
     std::ranges::for_each(read_default_recipient(context_), add_key);
     return;
   }

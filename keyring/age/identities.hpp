@@ -3,6 +3,7 @@
 
 #include "formats/age/keys.hpp"
 #include "formats/keys/key_identity.hpp"
+#include "keyring/age/absolute_places.hpp"
 #include "keyring/age/client.hpp"
 #include "keyring/agent/agent_keys.hpp"
 #include "keyring/keyring.hpp"
@@ -10,11 +11,11 @@
 
 namespace mdpc::internal::age {
 
-/// A passphrase or a PIN is asked for when its key is first needed, and then no more. A board's session lasts as long
-/// as this object.
+/// A passphrase or a PIN is asked for when its key is first needed. A board's session lasts as long as this object,
+/// unless the agent needs that board.
 class Identities {
  public:
-  Identities(const Kernels& kernels, Client& client) : client_{client}, context_{kernels, client, files_} {}
+  Identities(const Kernels& kernels, Client& client);
 
   /// Takes an `add-identity`, and throws if it is invalid. It looks for no key yet.
   void add(const Command& command);
@@ -36,17 +37,17 @@ class Identities {
   class Search;
 
   Keyring& keyring();
-  AgentKeys& agent();
   std::unique_ptr<Recipient> recipient_from_keyring(const Fingerprint& fingerprint);
   PublicKey public_half(KeyIdentity& held);
 
   Client& client_;
+  AbsolutePlaces places_;  ///< It comes before all that reads the environment.
   FilesInUse files_;
   KeyContext context_;
   Passphrases passphrases_{context_, std::nullopt};
   std::vector<Entry> identities_;
   std::optional<Keyring> keyring_;
-  std::optional<AgentKeys> agent_;
+  AgentKeys agent_{context_};
   std::set<const Identity*> failed_;
 };
 

@@ -287,6 +287,12 @@ CommandLine::CommandLine(std::span<const char* const> arguments, const char* pro
   // The text of a key starts with dashes, and is still an operand.
   const auto ends_options = [](std::string_view word) { return word == "--" || word.starts_with("-----BEGIN"); };
   const auto end = std::ranges::find_if(arguments, ends_options);
+  for (const std::string word : std::span{arguments.begin(), end}) {
+    const std::string name = word.substr(0, word.find('='));
+    if (name != word && name.starts_with("--") && has_option(app, name) && app.get_option(name)->get_expected() == 0) {
+      throw wrong_usage(name + " takes no value after =; a file follows a space");
+    }
+  }
   try {
     app.parse(static_cast<int>(end - arguments.begin()), arguments.data());
     syntax.take_operands({end + (end != arguments.end() && *end == std::string_view{"--"} ? 1 : 0), arguments.end()});

@@ -2,14 +2,22 @@
 
 #include "cli/key_options.hpp"
 #include "formats/age/keys.hpp"
-#include "host/files/input_file.hpp"
+#include "host/text.hpp"
 #include "keyring/default_key.hpp"
 #include "keyring/public_key_files.hpp"
 
 namespace mdpc::internal::cli {
 namespace {
 
-constexpr const char* how_to_name_input = "to take the key from there, add -";
+/// All three commands take the default key, so that their lines belong together. Another key may have been meant.
+void warn_of_other_keys(Session& session) {
+  if (!has_default_key()) { return; }
+  warn_of_unread_input(session, "to take the key from there, add -");
+  if (has_key_in_environment()) {
+    report_warning(
+        fmt::format("$MDPC_SECRET_KEY is not read, and the default key {} is used", printable(find_default_key())));
+  }
+}
 
 void append_line(SecretBytes& text, ByteView line) {
   const DeadStackWiper wiper;
@@ -20,7 +28,7 @@ void append_line(SecretBytes& text, ByteView line) {
 std::vector<PublicKey> public_keys_for_age(Session& session, const std::optional<std::string>& argument) {
   const std::vector<PublicKey> keys = argument ? read_keys_of_argument(session, *argument, "the key's text").keys
                                                : read_default_recipient(session.key_context());
-  if (!argument && has_default_key()) { warn_of_unread_input(session, how_to_name_input); }
+  if (!argument) { warn_of_other_keys(session); }
   for (const PublicKey& key : keys) {
     concerning(key_title(key.fingerprint(), key.name), [&] { age::require_suite(key.suite->id); });
   }
@@ -53,14 +61,15 @@ void print_pointers(Session& session, const std::optional<std::string>& public_k
 void print_exported(Session& session, const std::optional<std::string>& secret_keys) {
   const std::string path = secret_keys ? *secret_keys : find_default_key();
   refuse_key_as_path(path, "--export takes a file, because other users can see arguments; - is standard input");
-  if (!secret_keys) { warn_of_unread_input(session, how_to_name_input); }
+  if (!secret_keys) { warn_of_other_keys(session); }
 
   SecretBytes text;
   SecretKeyFiles files{session.key_context(), {&path, 1}, nullptr, Purpose::encryption};
   for (const SecretKeyFiles::Key& key : files.keys()) {
     append_line(text, concerning(key.file_name, [&] { return age::encode_identity(key.identity->stored()); }));
     if (key.identity->is_locked()) {
-      report_warning(key.file_name + ": the key stays locked, so age will ask for its passphrase");
+      report_warning(key.file_name +
+                     ": the key stays locked, so this identity works only where someone types its passphrase");
     } else {
       files.public_half(key);  // It throws for a seed that is not that of the key's fingerprint.
     }

@@ -58,7 +58,7 @@ std::optional<Error> identify_foreign(ByteView start, std::string_view armor_lab
     return Error{Reason::foreign_file, "this is an age file, which mdpc cannot read; use age"};
   }
   if (text.starts_with("age1mdpc1") || text.find("AGE-PLUGIN-MDPC-1") != std::string_view::npos) {
-    return Error{Reason::no_key_in_file, "this is an mdpc key as age takes it; use the key file that it was made from"};
+    return Error{Reason::no_key_in_file, std::string{mdpc_key_for_age}};
   }
   if (text.starts_with("age1") || text.find("AGE-SECRET-KEY-") != std::string_view::npos ||
       text.find("public key: age1") != std::string_view::npos) {

@@ -6,6 +6,9 @@
 
 namespace mdpc::internal {
 
+inline constexpr std::string_view mdpc_key_for_age =
+    "this is an mdpc key as age takes it; use the key file that it was made from";
+
 /// Whether some bytes are all zero, or all 0xFF as in erased flash, and too many for chance.
 bool is_blank(ByteView bytes);
 

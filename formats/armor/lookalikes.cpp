@@ -5,6 +5,7 @@
 
 #include "core/base/base64.hpp"
 #include "core/kem/catalogue.hpp"
+#include "formats/armor/foreign.hpp"
 #include "formats/armor/mangling.hpp"
 #include "formats/file_magic.hpp"
 #include "host/text.hpp"
@@ -153,8 +154,10 @@ class Scanner {
   }
 
   std::size_t foreign_word(std::string_view word) {
-    if ((word.starts_with("age1") && word.size() >= 24) || rest().starts_with("AGE-SECRET-KEY-") ||
-        rest().starts_with("AGE-PLUGIN-")) {
+    if (word.starts_with("age1mdpc1") || rest().starts_with("AGE-PLUGIN-MDPC-1")) {
+      add(Kind::foreign, Reason::no_key_in_file, std::string{mdpc_key_for_age});
+    } else if ((word.starts_with("age1") && word.size() >= 24) || rest().starts_with("AGE-SECRET-KEY-") ||
+               rest().starts_with("AGE-PLUGIN-")) {
       add_foreign("an age key");
     } else if (word.starts_with("AAAA") && (has(before(48), "ssh-") || has(before(48), "ecdsa-"))) {
       add_foreign("an SSH key");

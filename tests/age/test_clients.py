@@ -181,3 +181,18 @@ def test_the_recipe_for_sops(monkeypatch):
     shutil.rmtree(".config")
     shell("! sops decrypt secrets.yaml")
     assert output_of("SOPS_AGE_KEY=$(cat ci-identity.txt) sops decrypt secrets.yaml") == "password: swordfish\n"
+
+
+def test_sops_with_a_board_asks_for_each_recipient_and_shows_a_wrong_pin(key, monkeypatch):
+    choose("age 1.3", monkeypatch)
+    monkeypatch.setenv("MDPC_DEVICE", os.path.abspath("board"))
+    monkeypatch.setenv("SOPS_AGE_KEY", output_of("age-plugin-mdpc --identity key.pub"))
+    recipients = output_of(f"cat {KEYS}/stranger.key.pub key.pub | age-plugin-mdpc --recipient -").split()
+    shell(f"echo 'pet: cat' > pets.yaml; sops encrypt --age {','.join(recipients)} --in-place pets.yaml")
+    with VirtualBoard():
+        shell("mdpc board import -i key; echo 2468 | mdpc board pin --new-pin-file -")
+        questions = ("(tries left: 8)", "1357"), ("The last PIN was wrong", "2468")
+        status, screen = answering("sops decrypt pets.yaml", *questions)
+        assert status == 0 and "pet: cat" in screen
+        shell("echo 2468 | mdpc unlock --device auto --pin-file -")
+        assert output_of("sops decrypt pets.yaml") == "pet: cat\n"

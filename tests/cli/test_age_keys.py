@@ -32,11 +32,12 @@ def test_the_default_key(key, monkeypatch):
     for option in ("--recipient", "--identity", "--export"):
         assert "there is no default key; make one with `mdpc keygen`" in plugin(option, 1).message
     monkeypatch.setenv("MDPC_KEY", "key")
-    monkeypatch.setenv("MDPC_SECRET_KEY", (KEYS / "bike-l1.key").read_text())  # All three must speak of one key.
     for _ in ("with its .pub", "without"):
         for option, line in (("--recipient", recipient), ("--identity", pointer), ("--export", held)):
             assert lines(option) == [line("bike-l1-x25519")] and plugin(option).message == ""
             assert "standard input is not read" in plugin(f"{option} < {KEYS}/bike-l1.key.pub").message
+            beside = shell(f'MDPC_SECRET_KEY="$(cat {KEYS}/bike-l1.key)" age-plugin-mdpc {option}')
+            assert beside.stdout.decode().split() == lines(option) and "$MDPC_SECRET_KEY is not read" in beside.message
         Path("key.pub").unlink(missing_ok=True)
 
 
@@ -71,6 +72,7 @@ def test_an_export_is_private_and_stays_locked(locked):
         ("--recipient --export", 2, "give one of"),
         ("--recipient a b", 2, "one file of keys at most"),
         ("--generate", 2, "'--generate' is not expected here; see `age-plugin-mdpc --help`"),
+        ("--recipient=key.pub", 2, "--recipient takes no value after =; a file follows a space"),
         ("--age-plugin=identity-v2", 2, "and not 'identity-v2'"),
         ("--age-plugin=identity-v1 key", 2, "takes no file"),
         ("--recipient missing", 1, "missing: "),
@@ -103,5 +105,7 @@ def test_mdpc_knows_these_lines(data):
     plugin("--export key > exported; age-plugin-mdpc --identity key.pub > pointer")
     for arguments in (["decrypt", "-i", "exported", "data.mdpc"], ["encrypt", "-r", recipient("bike-l1"), "data"]):
         assert "an mdpc key as age takes it" in run(*arguments, status=4).message
+    plugin("--recipient key.pub | cat key.pub - > mixed")
+    assert "an mdpc key as age takes it" in run("encrypt", "-r", "mixed", "data").message
     assert "it holds a key" in run("encrypt", "-r", "key.pub", "-f", "-o", "exported", "data", status=1).message
     run("encrypt", "-r", "key.pub", "-f", "-o", "pointer", "data")

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import select
 import shutil
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from age_client import (
 )
 from boards import VirtualBoard, wire
 from forging import checked, unarmored
-from harness import KEYS, PATIENCE, PHRASE, SIGNED, run, sample
+from harness import KEYS, PATIENCE, PHRASE, SIGNED, run, sample, shell, wait_until
 
 SUITES = {f"bike-l{n}{partner}": f"0{kind}0{n}" for n in (1, 3, 5) for kind, partner in ((1, ""), (2, "-x25519"))}
 MINE = "bike-l1-x25519"  # The fixtures' key.
@@ -193,7 +194,10 @@ class TestALockedKey:
 
 def test_a_pointer_uses_its_own_key_and_no_other(monkeypatch):
     stanzas = stanzas_for(MINE, files=3)
-    for identity, cause in ((pointer(MINE), "was not found; name its file"), (EMPTY, "there is no default key")):
+    for identity, cause in (
+        (pointer(MINE), "was not found; it must be the default key"),
+        (EMPTY, "there is no default key"),
+    ):
         ((words, message),) = unwrap([identity], stanzas).commands
         assert words == "msg" and cause in message.decode()
         assert cause in wrap([identity], FILE_KEYS).texts("error")[0]
@@ -218,14 +222,30 @@ def test_a_default_key_of_another_suite_is_not_encrypted_to(monkeypatch):
 
 
 @pytest.mark.parametrize("variable", ["MDPC_KEY", "MDPC_DEVICE", "MDPC_AGENT", "HOME"])
-def test_nothing_is_taken_from_the_working_directory(variable, key, monkeypatch):
+def test_a_relative_path_is_ignored_and_other_keys_still_serve(variable, key, monkeypatch):
     stanzas = stanzas_for(MINE)
-    monkeypatch.setenv(variable, "key")
+    if variable == "HOME":
+        shell("mkdir -p .config/mdpc; cp key key.pub .config/mdpc")
+    monkeypatch.setenv(variable, "." if variable == "HOME" else "key")
+    cause = f"${variable}: it must be a path that starts with /"
     for identity in (EMPTY, pointer(MINE)):
-        for result in (wrap([identity], FILE_KEYS), unwrap([identity], stanzas)):
-            ((_, message),) = result.commands
-            assert message.decode().startswith(f"${variable}: it must be a path that starts with /")
+        result = unwrap([identity], stanzas)
+        assert result.file_keys() == {} and result.texts("msg")[0].startswith(f"warning: {cause}")
+        assert wrap([identity], FILE_KEYS).stanzas() == []
     assert unwrap([held(MINE)], stanzas).commands == [("file-key 0", ONE[0])]
+    monkeypatch.setenv("MDPC_SECRET_KEY", Path("key").read_text())
+    assert unwrap([EMPTY], stanzas).file_keys() == ONE
+
+
+def test_no_other_default_key_is_encrypted_to_in_place_of_one_that_is_ignored(key, monkeypatch):
+    run("keygen")
+    monkeypatch.setenv("MDPC_KEY", "key")
+    assert wrap([EMPTY], FILE_KEYS).texts("error")[0].startswith("identity 0: $MDPC_KEY: it must be a path")
+
+
+def test_the_clients_commands_are_not_read_as_a_key(monkeypatch):
+    monkeypatch.setenv("MDPC_KEY", "/dev/stdin")
+    assert "standard input cannot be both" in unwrap([EMPTY], stanzas_for(MINE)).texts("msg")[0]
 
 
 @pytest.fixture
@@ -252,6 +272,17 @@ def test_a_board_takes_one_pin_for_many_files(board):
     assert unwrap([pointer(MINE)], stanzas).file_keys() == ALL
 
 
+def test_no_client_can_make_a_board_erase_its_keys(board):
+    """sops asks again for each of a file's recipients, and shows nothing but the prompt."""
+    stanzas = stanzas_for(MINE)
+    runs = [unwrap([pointer(MINE)], stanzas, secrets=["9999"]) for _ in range(9)]
+    prompts = [prompt for result in runs for prompt in result.texts("request-secret")]
+    assert [prompt.startswith("The last PIN was wrong") for prompt in prompts] == [False] + [True] * 4
+    assert "too few tries left to take its PIN from age; type it at `mdpc unlock" in runs[-1].texts("msg")[0]
+    run("unlock", "--device", os.environ["MDPC_DEVICE"], "--pin-file", "pin")
+    assert unwrap([pointer(MINE)], stanzas).file_keys() == ONE
+
+
 def test_a_missing_board_matters_only_if_its_key_is_sought(key, monkeypatch):
     monkeypatch.setenv("MDPC_KEY", os.path.abspath("key"))
     monkeypatch.setenv("MDPC_DEVICE", os.path.abspath("board"))
@@ -263,21 +294,22 @@ def test_a_missing_board_matters_only_if_its_key_is_sought(key, monkeypatch):
 def test_a_boards_session_has_ended_before_the_plugin_does(leaves, board, monkeypatch):
     """age kills the plugin as soon as it reads `done`."""
     monkeypatch.setenv("MDPC_DEVICE", os.path.abspath("wire"))
-    sent = bytearray()
-    with wire(to_board=lambda data: sent.extend(data) or data), start_plugin("identity") as plugin:
+    had_spoken = []  # As each piece went to the board, whether a command was waiting for us.
+
+    def note(data):
+        had_spoken.append(not leaves and bool(select.select([plugin.stdout], [], [], 0)[0]))
+        return data
+
+    with start_plugin("identity") as plugin, wire(to_board=note):
         plugin.stdin.write(b"".join([*adding([EMPTY]), *stanzas_for(MINE), command("done"), command("ok", b"1234")]))
         plugin.stdin.flush()
         assert [read_command(plugin.stdout)[0] for _ in range(2)] == ["request-secret", "file-key 0"]
-        before = len(sent)
-        if leaves:
-            plugin.stdout.close()
-            plugin.stdin.close()
-            assert plugin.wait(PATIENCE) == 1
-        else:
-            plugin.stdin.write(command("ok"))
-            plugin.stdin.flush()
-            assert read_command(plugin.stdout) == ("done", b"")
-        assert len(sent) > before  # The goodbye.
+        had_spoken.clear()
+        plugin.stdin.write(b"" if leaves else command("ok"))
+        plugin.stdin.close()
+        wait_until(lambda: had_spoken)  # The goodbye.
+        assert not had_spoken[0]
+        assert (read_command(plugin.stdout), plugin.wait(PATIENCE)) == ((None, 1) if leaves else (("done", b""), 0))
 
 
 def feed(machine, chunks):

@@ -95,11 +95,10 @@ struct Surroundings {
   }
 };
 
-/// Calls `use(label, bytes, reader)` for each block of the wanted kind.
+/// The compiler may leave parts of a key in this frame, so it must lie below the one that wipes.
 template <typename Use>
-Surroundings for_each_key(const Kernels& kernels, ByteView text, std::optional<Comments> comments, Wanted wanted,
-                          Use use) {
-  const DeadStackWiper wiper;
+[[gnu::noinline]] Surroundings walk_blocks(const Kernels& kernels, ByteView text, std::optional<Comments> comments,
+                                           Wanted wanted, Use use) {
   MemorySource memory{text};
   ArmorReader reader{kernels, memory, comments};
   Surroundings around;
@@ -140,6 +139,14 @@ Surroundings for_each_key(const Kernels& kernels, ByteView text, std::optional<C
     if (lookalike.kind != Lookalike::Kind::ciphertext) { around.skipped.push_back(lookalike.cause); }
   }
   return around;
+}
+
+/// Calls `use(label, bytes, reader)` for each block of the wanted kind.
+template <typename Use>
+Surroundings for_each_key(const Kernels& kernels, ByteView text, std::optional<Comments> comments, Wanted wanted,
+                          Use use) {
+  const DeadStackWiper wiper;
+  return walk_blocks(kernels, text, comments, wanted, use);
 }
 
 /// The lines of the secret keys in a text whose public halves are among `keys`. None after a damaged one counts.

@@ -21,6 +21,7 @@ add_library(mdpc_formats STATIC
   file/encryption.cpp
   file/header.cpp
   file/header_salvage.cpp
+  file/inspection.cpp
   file/payload.cpp
   file/rekey.cpp
   file/size.cpp

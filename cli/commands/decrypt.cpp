@@ -33,7 +33,7 @@ Range parse_range(std::string_view text) {
   if (colon == std::string_view::npos || !begin || !length) {
     throw Error{Reason::usage, "--range takes OFFSET:LENGTH or OFFSET:, such as 4G:16M, not '" + printable(text) + "'"};
   }
-  return {*begin, *begin + std::min(*length, Range::to_the_end - *begin)};
+  return range_from(*begin, *length);
 }
 
 class Decrypter final : public Converter {

@@ -44,6 +44,11 @@ class BegunFile {
   std::optional<Start> signed_;
 };
 
+/// So many bytes from an offset, or all from there if their sum is too large.
+inline Range range_from(std::uint64_t offset, std::uint64_t length) {
+  return {offset, offset + std::min(length, Range::to_the_end - offset)};
+}
+
 /// open_spans or open_stream, whichever these segments need.
 void open_data(const Engine& engine, Sink& data, const SealedStream& sealed, const ExpectedSigners& signers,
                Range range = {});

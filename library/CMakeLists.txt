@@ -1,14 +1,27 @@
 # libmdpc. It is a shared library in every build, so that all but its headers stays private.
 include(CMakePackageConfigHelpers)
 
-add_library(libmdpc SHARED encryption.cpp errors.cpp keys.cpp)
+add_library(libmdpc SHARED
+  c/boundary.cpp
+  c/encryption.cpp
+  c/keys.cpp
+  c/options.cpp
+  c/reports.cpp
+  c/streams.cpp
+  encryption.cpp
+  errors.cpp
+  keys.cpp
+  operations.cpp)
+mdpc_precompile_headers(libmdpc <set> <fmt/format.h>)
+target_compile_definitions(libmdpc PRIVATE MDPC_VERSION="${MDPC_VERSION}")
 target_include_directories(libmdpc PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_features(libmdpc INTERFACE cxx_std_17)
+# CMake would refuse this in a user's directory that has only C, as soon as any other directory has C++.
+target_compile_features(libmdpc INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>)
 target_link_libraries(libmdpc PRIVATE mdpc_keyring)
 target_link_options(libmdpc PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(libmdpc PROPERTIES OUTPUT_NAME mdpc EXPORT_NAME mdpc SOVERSION 1 DYNAMIC ON)
-install(FILES include/mdpc/mdpc.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/mdpc)
+install(FILES include/mdpc/mdpc.h include/mdpc/mdpc.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/mdpc)
 
 # Both descriptions find their files from where they lie, so an installed tree can be moved.
 file(RELATIVE_PATH pkgconfig_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

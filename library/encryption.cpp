@@ -1,79 +1,35 @@
-// The public header's functions that encrypt, sign and decrypt.
-#include "formats/file/encryption.hpp"
-
-#include <deque>
-
-#include "formats/keys/key_identity.hpp"
-#include "keyring/recipients.hpp"
+// The C++ header's functions that encrypt, sign and decrypt.
 #include "library/errors.hpp"
-#include "library/internals.hpp"
+#include "library/operations.hpp"
 #include "library/standard_streams.hpp"
 
 namespace mdpc::v1 {
 namespace {
 
-template <typename Convert>
-void convert(std::ostream& output, std::istream& input, const Options& options, Convert action) {
+/// `to` is public keys or a passphrase. The signing key may be null.
+template <typename To>
+void encrypt_to(std::ostream& ciphertext, std::istream& data, const SecretKey* signing_key, const To& to,
+                const Options& options) {
   with_public_errors([&] {
-    internal::StandardSource source{input};
-    internal::StandardSink sink{output};
-    action(internal::Engine{kernels(), std::max(options.threads, 1U)}, sink, source);
+    const library::Encryption encryption{to, options};
+    internal::StandardSource source{data};
+    internal::StandardSink sink{ciphertext};
+    encryption.run(sink, source, signing_key);
     sink.flush();
   });
 }
 
-std::vector<internal::PublicKey> approved_keys(internal::Prompter& prompter, const std::vector<PublicKey>& recipients,
-                                               const Options& options) {
+std::optional<Stamp> decrypt_as(std::ostream& data, std::istream& ciphertext, const Signers& signers,
+                                const std::vector<SecretKey>& keys, std::optional<internal::ByteView> passphrase,
+                                const Options& options) {
   return with_public_errors([&] {
-    internal::RecipientList list{prompter};
-    for (const PublicKey& key : recipients) { list.add(Internals::of(key)); }
-    return std::move(list).approved(options.allow_insecure);
+    library::Decryption decryption{keys, passphrase, options};
+    internal::StandardSource source{ciphertext};
+    internal::StandardSink sink{data};
+    std::optional<Stamp> stamp = decryption.run(sink, source, Internals::of(signers)).stamp;
+    sink.flush();
+    return stamp;
   });
-}
-
-/// In these three, the signing key may be null.
-void encrypt_to(std::ostream& output, std::istream& input, const SecretKey* signing_key,
-                std::span<internal::Recipient* const> to, const Options& options) {
-  convert(output, input, options, [&](const internal::Engine& engine, internal::Sink& sink, internal::Source& source) {
-    const auto signer = signing_key != nullptr ? Internals::of(*signing_key).signer(engine.kernels) : nullptr;
-    internal::encrypt(engine, sink, source, to, {.raw = options.raw, .armored = options.armor}, signer.get());
-  });
-}
-
-void encrypt_to_keys(std::ostream& ciphertext, std::istream& data, const SecretKey* signing_key,
-                     const std::vector<PublicKey>& recipients, const Options& options) {
-  if (recipients.empty()) { throw Error{Failure::usage, "there is no recipient"}; }
-  if (options.raw && recipients.size() > 1) {
-    throw Error{Failure::usage, "a raw message is for exactly one public key"};
-  }
-  internal::UnattendedPrompter prompter;
-  const internal::Recipients to = internal::local_recipients(kernels(), approved_keys(prompter, recipients, options));
-  encrypt_to(ciphertext, data, signing_key, to.all(), options);
-}
-
-void encrypt_to_passphrase(std::ostream& ciphertext, std::istream& data, const SecretKey* signing_key,
-                           std::string_view passphrase, const Options& options) {
-  if (passphrase.empty()) { throw Error{Failure::usage, Reason::empty_passphrase, "a passphrase must not be empty"}; }
-  refuse_unfit(passphrase);
-  internal::Passphrase phrase{kernels(), internal::bytes_of(passphrase)};
-  encrypt_to(ciphertext, data, signing_key, std::array<internal::Recipient*, 1>{&phrase}, options);
-}
-
-Stamp public_stamp(const internal::Stamp& stamp) {
-  return {Internals::wrap(
-              internal::PublicKey{&internal::signing_suite, {stamp.public_key.begin(), stamp.public_key.end()}}),
-          stamp.file_id_text(), stamp.seconds_since_1970()};
-}
-
-std::optional<Stamp> decrypt_as(std::ostream& output, std::istream& input, const Signers& signers,
-                                const std::vector<internal::Identity*>& as, const Options& options) {
-  std::optional<Stamp> found;
-  const internal::ExpectedSigners expected{Internals::of(signers),
-                                           [&](const internal::Stamp& stamp) { found = public_stamp(stamp); }};
-  convert(output, input, options, [&](const internal::Engine& engine, internal::Sink& sink, internal::Source& source) {
-    internal::decrypt(engine, sink, source, internal::among(as), options.raw, {}, expected);
-  });
-  return found;
 }
 
 std::vector<std::string> fingerprints_of_signing_keys(const std::vector<PublicKey>& keys) {
@@ -92,9 +48,9 @@ std::vector<std::string> cautions(const std::vector<PublicKey>& recipients, cons
   std::set<const std::vector<internal::Error>*> seen{nullptr};
   for (const PublicKey& key : recipients) {
     const std::vector<internal::Error>* skipped = Internals::skipped_near(key);
-    if (seen.insert(skipped).second) { internal::warn_of_skipped(prompter, "a file of keys", *skipped); }
+    if (seen.insert(skipped).second) { internal::warn_of_skipped(prompter, library::key_file_place, *skipped); }
   }
-  approved_keys(prompter, recipients, options);
+  with_public_errors([&] { library::approved_keys(prompter, recipients, options); });
   std::vector<std::string> lines;
   std::ranges::transform(prompter.warnings(), std::back_inserter(lines), &internal::Error::what);
   return lines;
@@ -102,22 +58,22 @@ std::vector<std::string> cautions(const std::vector<PublicKey>& recipients, cons
 
 void encrypt(std::ostream& ciphertext, std::istream& data, const std::vector<PublicKey>& recipients,
              const Options& options) {
-  encrypt_to_keys(ciphertext, data, nullptr, recipients, options);
+  encrypt_to(ciphertext, data, nullptr, recipients, options);
 }
 
 void encrypt_with_passphrase(std::ostream& ciphertext, std::istream& data, std::string_view passphrase,
                              const Options& options) {
-  encrypt_to_passphrase(ciphertext, data, nullptr, passphrase, options);
+  encrypt_to(ciphertext, data, nullptr, internal::bytes_of(passphrase), options);
 }
 
 void sign_and_encrypt(std::ostream& ciphertext, std::istream& data, const SecretKey& signing_key,
                       const std::vector<PublicKey>& recipients, const Options& options) {
-  encrypt_to_keys(ciphertext, data, &signing_key, recipients, options);
+  encrypt_to(ciphertext, data, &signing_key, recipients, options);
 }
 
 void sign_and_encrypt_with_passphrase(std::ostream& ciphertext, std::istream& data, const SecretKey& signing_key,
                                       std::string_view passphrase, const Options& options) {
-  encrypt_to_passphrase(ciphertext, data, &signing_key, passphrase, options);
+  encrypt_to(ciphertext, data, &signing_key, internal::bytes_of(passphrase), options);
 }
 
 Signers::Signers(const std::vector<PublicKey>& keys) : Signers{with_fingerprints(fingerprints_of_signing_keys(keys))} {}
@@ -125,11 +81,7 @@ Signers::Signers(const std::vector<PublicKey>& keys) : Signers{with_fingerprints
 Signers Signers::with_fingerprints(const std::vector<std::string>& fingerprints) {
   if (fingerprints.empty()) { throw Error{Failure::usage, "there is no signer"}; }
   auto state = std::make_shared<State>();
-  for (const std::string& text : fingerprints) {
-    const std::optional<internal::Fingerprint> fingerprint = internal::fingerprint_in(text);
-    if (!fingerprint) { throw Error{Failure::usage, "a fingerprint is SHA256: and 43 characters"}; }
-    state->fingerprints.insert(*fingerprint);
-  }
+  for (const std::string& text : fingerprints) { state->fingerprints.insert(library::parse_fingerprint(text)); }
   return Signers{std::move(state)};
 }
 
@@ -137,21 +89,12 @@ Signers Signers::anyone_or_nobody() { return Signers{std::make_shared<State>()};
 
 std::optional<Stamp> decrypt_from(std::ostream& data, std::istream& ciphertext, const Signers& signers,
                                   const std::vector<SecretKey>& keys, const Options& options) {
-  if (keys.empty()) { throw Error{Failure::usage, "there is no key"}; }
-  std::deque<internal::KeyIdentity> owned;
-  std::vector<internal::Identity*> borrowed;
-  for (const SecretKey& key : keys) {
-    if (!key.is_signing()) { borrowed.push_back(&owned.emplace_back(kernels(), Internals::of(key))); }
-  }
-  if (borrowed.empty()) { throw public_error(internal::wrong_purpose(internal::signing_suite)); }
-  return decrypt_as(data, ciphertext, signers, borrowed, options);
+  return decrypt_as(data, ciphertext, signers, keys, std::nullopt, options);
 }
 
 std::optional<Stamp> decrypt_from_with_passphrase(std::ostream& data, std::istream& ciphertext, const Signers& signers,
                                                   std::string_view passphrase, const Options& options) {
-  if (options.raw) { throw Error{Failure::usage, "a raw message needs a key, not a passphrase"}; }
-  internal::Passphrase phrase{kernels(), internal::bytes_of(passphrase)};
-  return decrypt_as(data, ciphertext, signers, {&phrase}, options);
+  return decrypt_as(data, ciphertext, signers, {}, internal::bytes_of(passphrase), options);
 }
 
 void decrypt(std::ostream& data, std::istream& ciphertext, const std::vector<SecretKey>& keys, const Options& options) {

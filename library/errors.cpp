@@ -50,10 +50,10 @@ Reason public_reason(internal::Reason reason) {
 
 }  // namespace
 
-Error public_error(const internal::Error& error) {
+Error public_error(const internal::Error& error, const char* allowance) {
   const bool needs_allowing = error.reason() == internal::Reason::research_suite;
   return {static_cast<Failure>(error.failure()), public_reason(error.reason()),
-          (needs_allowing ? error.advised(". To use it anyway, add allow_insecure") : error).what()};
+          (needs_allowing ? error.advised(std::string{". To use it anyway, add "} + allowance) : error).what()};
 }
 
 void refuse_unfit(std::string_view passphrase) {

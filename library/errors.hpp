@@ -8,7 +8,9 @@
 
 namespace mdpc::v1 {
 
-[[gnu::visibility("hidden")]] Error public_error(const internal::Error& error);
+/// `allowance` is what the caller's header calls the permission for a research suite.
+[[gnu::visibility("hidden")]] Error public_error(const internal::Error& error,
+                                                 const char* allowance = "allow_insecure");
 
 template <typename Action>
 auto with_public_errors(Action action) {
@@ -19,7 +21,7 @@ auto with_public_errors(Action action) {
   }
 }
 
-/// Throws for a new passphrase that could not be typed again.
+/// Throws for a new passphrase that could not be typed again. No header has it, but releases export it.
 void refuse_unfit(std::string_view passphrase);
 
 }  // namespace mdpc::v1

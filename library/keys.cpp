@@ -1,9 +1,7 @@
-// The public header's suites and keys.
+// The C++ header's suites and keys.
 #include "core/kem/catalogue.hpp"
-#include "formats/keys/key_identity.hpp"
-#include "keyring/recipients.hpp"
 #include "library/errors.hpp"
-#include "library/internals.hpp"
+#include "library/operations.hpp"
 #include "library/standard_streams.hpp"
 
 namespace mdpc::v1 {
@@ -49,41 +47,21 @@ std::string PublicKey::fingerprint() const { return internal::fingerprint_text(s
 bool PublicKey::is_signing() const { return purpose_of(*state_->suite) == internal::Purpose::signing; }
 
 SecretKey SecretKey::generate(std::string_view suite, bool allow_insecure) {
-  if (suite == internal::signing_suite.name) { return generate_signing(); }
-  const internal::Suite* found = suite.empty() ? &internal::default_suite() : internal::find_suite(suite);
-  if (found == nullptr) { throw Error{Failure::usage, "there is no suite of that name"}; }
-  with_public_errors([&] { internal::require_allowed(*found, allow_insecure); });
-  return Internals::wrap(internal::KeyPair::generate(kernels(), *found).secret_key);
+  return with_public_errors([&] { return Internals::wrap(library::generate_key(suite, allow_insecure)); });
 }
 
-SecretKey SecretKey::generate_signing() {
-  return Internals::wrap(internal::KeyPair::generate(kernels(), internal::signing_suite).secret_key);
-}
+SecretKey SecretKey::generate_signing() { return generate(internal::signing_suite.name); }
 
 std::vector<SecretKey> SecretKey::read(std::istream& text, std::string_view passphrase) {
   return with_public_errors([&] {
     internal::StandardSource source{text};
-    internal::Passphrase phrase{kernels(), internal::bytes_of(passphrase)};
-    internal::KeyIdentity::Unlock unlock;
-    if (!passphrase.empty()) {
-      unlock = [&](const internal::LockedKey& key) { return key.unlock(phrase); };
-    }
-    std::vector<SecretKey> keys;
-    for (internal::StoredKey& key : internal::read_secret_keys(kernels(), source).keys) {
-      keys.push_back(Internals::wrap(internal::KeyIdentity{kernels(), std::move(key), unlock}.secret_key()));
-    }
-    return keys;
+    return library::unlocked_keys_in(source, internal::bytes_of(passphrase)).keys;
   });
 }
 
 void SecretKey::write(std::ostream& text, std::string_view passphrase) const {
   refuse_unfit(passphrase);
-  const internal::SecretKey& key = *state_;
-  internal::Passphrase phrase{kernels(), internal::bytes_of(passphrase)};
-  write_text(text, with_public_errors([&] {
-               return internal::key_text(
-                   kernels(), passphrase.empty() ? internal::StoredKey{key} : internal::LockedKey::lock(key, phrase));
-             }));
+  write_text(text, with_public_errors([&] { return library::secret_key_text(*this, internal::bytes_of(passphrase)); }));
 }
 
 PublicKey SecretKey::public_key() const {

@@ -66,8 +66,9 @@ mdpc_add_topics(age agent armor board-crypto decoder encryption frame kernels ke
                 many-files memory mldsa pump ring salvage segments service signing suite)
 
 # Apart, because it links the shared library, as an outside program does.
-add_executable(library_tests unit/library_test.cpp)
-target_link_libraries(library_tests PRIVATE libmdpc mdpc_catch2)
+add_executable(library_tests unit/c_allocation_test.cpp unit/c_arguments_test.cpp unit/c_callbacks_test.cpp
+                             unit/c_files_test.cpp unit/c_keys_test.cpp unit/library_test.cpp)
+target_link_libraries(library_tests PRIVATE libmdpc mdpc_catch2 Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(library_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(library_tests PRIVATE MDPC_VECTORS="${CMAKE_CURRENT_SOURCE_DIR}/vectors/v1")
 target_compile_definitions(library_tests PRIVATE MDPC_RESEARCH=$<BOOL:${MDPC_RESEARCH}>)

@@ -19,7 +19,7 @@ MAY_INCLUDE = {
     "formats/board": ["core"],
     "keyring": HOSTED[:3],
     "cli": HOSTED,
-    "library": [*HOSTED, "mdpc/mdpc.hpp"],
+    "library": [*HOSTED, "mdpc/mdpc.h", "mdpc/mdpc.hpp"],
     "library/include": [],
     "embedded": ["core", "formats/board"],
     "embedded/virtual": ["core", "host", "formats/board", "embedded/service"],

@@ -69,13 +69,7 @@ void check_operations(const Kernels& kernels, const Suite& suite, Form form, std
   const ByteView key =
       run("keygen", [&] { return copy_of(key_text(kernels, KeyPair::generate(kernels, suite).secret_key)); });
   // The data and the passphrase follow from the key, so they too are new to this process.
-  const auto secret_text = [&](std::string_view label, std::size_t bytes) {
-    const DeadStackWiper wiper;
-    SecretBytes text(bytes);
-    platform::hash(platform::Hash::shake256, Bytes{text}.first(32), {bytes_of(label), key});
-    for (std::size_t i = 32; i < bytes; ++i) { text[i] = text[i - 32]; }
-    return text;
-  };
+  const auto secret_text = [&](std::string_view label, std::size_t bytes) { return secret_from(label, key, bytes); };
   const ByteView public_key = run("pubkey", [&] { return key_in(kernels, key).public_key(kernels).encode(); });
   run("reading a key", [&] { return copy_of(key_in(kernels, key).fingerprint); });
   run("skipping a key", [&] {
@@ -216,13 +210,7 @@ TEST_CASE("nor does a raw message that the agent opens, or a passphrase that is 
 
 TEST_CASE("nor does a long file on its way to the disk, whether it is committed or dropped") {
   const KeyPair pair = KeyPair::generate(fastest(), *find_suite("bike-l1"));
-  const auto piece = [&] {
-    const DeadStackWiper wiper;
-    SecretBytes text(full_piece_bytes);
-    platform::hash(platform::Hash::shake256, Bytes{text}.first(32), {bytes_of("data"), pair.public_key.bytes});
-    for (std::size_t i = 32; i < text.size(); ++i) { text[i] = text[i - 32]; }
-    return text;
-  };
+  const auto piece = [&] { return secret_from("data", pair.public_key.bytes, full_piece_bytes); };
   const std::filesystem::path path = fmt::format("residue-{}", getpid());
   const auto after_writing = [&](const std::function<void(std::unique_ptr<StagedFile>)>& end) {
     return snapshot_after([&] {

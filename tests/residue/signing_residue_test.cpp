@@ -64,13 +64,7 @@ TEST_CASE("signing and checking leave no secret behind, on any thread") {
   run("pubkey", [&] { return read_key(signing).public_key(fastest()).encode(); });
 
   // The data follows from the key, so it too is new to this process.
-  const auto secret_data = [&](std::size_t bytes) {
-    const DeadStackWiper wiper;
-    SecretBytes data(bytes);
-    platform::hash(platform::Hash::shake256, Bytes{data}.first(32), {signing});
-    for (std::size_t i = 32; i < bytes; ++i) { data[i] = data[i - 32]; }
-    return data;
-  };
+  const auto secret_data = [&](std::size_t bytes) { return secret_from("data", signing, bytes); };
   constexpr std::size_t spans = 4;
   const auto signatures_and_file = [&](const Signer& signer) {
     const Witness witness{signer};

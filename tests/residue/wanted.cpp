@@ -21,6 +21,14 @@ std::uint64_t piece_at(ByteView bytes, std::size_t at) {
 
 }  // namespace
 
+SecretBytes secret_from(std::string_view label, ByteView source, std::size_t bytes) {
+  const DeadStackWiper wiper;
+  SecretBytes text(bytes);
+  platform::hash(platform::Hash::shake256, Bytes{text}.first(32), {bytes_of(label), source});
+  for (std::size_t i = 32; i < bytes; ++i) { text[i] = text[i - 32]; }
+  return text;
+}
+
 Wanted::Wanted(const SecretKey& key) : key_{key}, z_(expanded_seed_bytes) {
   key.suite->expand_seed(available_kernels().back(), z_, key.seed);
   add("seed", key.seed);

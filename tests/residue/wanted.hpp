@@ -8,6 +8,9 @@
 
 namespace mdpc::internal::test {
 
+/// Plaintext or a passphrase that is as new to this process as `source` is. It repeats its first 32 bytes.
+SecretBytes secret_from(std::string_view label, ByteView source, std::size_t bytes);
+
 class Wanted {
  public:
   /// The seed, z, and h0 and h1 both sparse and dense.

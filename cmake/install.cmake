@@ -1,6 +1,7 @@
 # What `cmake --install` lays out, beside the library, and the packages that `cpack` makes of it.
 install(TARGETS mdpc age-plugin-mdpc mdpc-virtual-board)
 install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 FILES_MATCHING PATTERN *.1)
+install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man3 FILES_MATCHING PATTERN *.3)
 install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man5 FILES_MATCHING PATTERN *.5)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

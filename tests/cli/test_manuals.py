@@ -96,7 +96,7 @@ def disagreements(pages):
             )
     for name, options in declared.items():
         found += differences(f"{name}: OPTIONS", spelled(options), spelled(described_in(pages.get(name, ""))))
-    return found + differences("man", {*declared, "mdpc.5"}, set(pages))
+    return found + differences("man", {*declared, "mdpc.3", "mdpc.5"}, set(pages))
 
 
 def test_the_pages_agree_with_the_help():

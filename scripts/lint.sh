@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the style of all C++, shell and Python. With --quick, as in CI, the path analyser follows fewer paths.
+# Checks the style of all C++, C, shell and Python. With --quick, as in CI, the path analyser follows fewer paths.
 #
 #   scripts/lint.sh [--quick]
 set -euo pipefail
@@ -18,7 +18,7 @@ fi
 sources() { git ls-files --cached --others --exclude-standard "$@"; }
 
 echo "== clang-format, shellcheck, ruff, mypy"
-sources '*.cpp' '*.hpp' '*.h' | xargs clang-format-19 --dry-run --Werror
+sources '*.cpp' '*.hpp' '*.c' '*.h' | xargs clang-format-19 --dry-run --Werror
 sources '*.sh' '*.bash' .ci/run | xargs shellcheck --external-sources
 "$tools/bin/ruff" check --quiet .
 "$tools/bin/ruff" format --quiet --check .

@@ -76,9 +76,11 @@ target_compile_options(library_tests PRIVATE -O0)
 set_target_properties(library_tests PROPERTIES DYNAMIC ON)
 add_test(NAME library COMMAND library_tests --warn NoAssertions)
 
-# tests/install/ builds this as a project of its own. Here it only gets a compile command, for the lint.
-add_library(outside OBJECT EXCLUDE_FROM_ALL install/outside/main.cpp)
-target_link_libraries(outside PRIVATE libmdpc)
+# tests/install/ builds these by themselves. Here they only get a compile command, for the lint.
+foreach(program outside release_0_1)
+  add_library(${program} OBJECT EXCLUDE_FROM_ALL install/${program}/main.cpp)
+  target_link_libraries(${program} PRIVATE libmdpc)
+endforeach()
 
 add_subdirectory(fuzz)
 

@@ -34,7 +34,8 @@ mdpc_join_for_lint(lint_tests ${catch2} unit_tests library_tests)
 mdpc_join_for_lint(lint_fuzzers fuzz_armor_objects fuzz_header_objects fuzz_keys_objects fuzz_replies_objects
   fuzz_requests_objects fuzz_segments_objects fuzz_spans_objects fuzz_agent_objects fuzz_age_objects RENAME fuzz)
 mdpc_join_for_lint(lint_programs agreement failure_rate m0_estimate m4_estimate mdpc_m4 mdpc_wanted mdpc-virtual-board
-  mdpc_tested_kernels mldsa_ours open_file paper_estimate residue_tests search_dump timing tracked RENAME main)
+  mdpc_tested_kernels mldsa_ours open_file paper_estimate release_0_1 residue_tests search_dump timing tracked
+  RENAME main)
 if(TARGET traced)
   mdpc_join_for_lint(lint_tracer traced)
 endif()

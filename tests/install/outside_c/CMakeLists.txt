@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.22)
+project(outside_c LANGUAGES C)
+find_package(mdpc 0.1 REQUIRED)
+add_executable(outside_c main.c)
+set_target_properties(outside_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(outside_c PRIVATE mdpc::mdpc)

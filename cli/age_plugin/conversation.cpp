@@ -17,8 +17,8 @@ void converse_with_age(Session& session, const std::string& state_machine) {
   OutputFile to{Destination{"-"}, OutputFile::Readers::owner, false};
   age::Client client{{from, to, [&] { return to.has_lost_reader(); }}, with_plugin_advice};
   try {
-    (wraps ? age::wrap_file_keys : age::unwrap_file_keys)(session.kernels(), client);
-  } catch (const age::Breakdown& breakdown) { throw Error{breakdown.cause}; }
+    wraps ? age::wrap_file_keys(session.kernels(), client) : age::unwrap_file_keys(session.kernels(), client);
+  } catch (const age::Breakdown& breakdown) { throw Error{breakdown.reason, breakdown.what()}; }
   to.commit();
 }
 

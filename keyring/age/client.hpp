@@ -18,9 +18,9 @@ inline constexpr std::uint64_t max_request_bytes = std::uint64_t{64} << 20;
 inline constexpr std::size_t max_keys = 1024;
 
 /// The client has gone, or has broken the protocol or a limit. This is no Error, so that no search for a key goes on.
-struct Breakdown : std::exception {
-  explicit Breakdown(Error its_cause) : cause{std::move(its_cause)} {}
-  Error cause;
+struct Breakdown : std::runtime_error {
+  explicit Breakdown(const Error& cause) : std::runtime_error{cause.what()}, reason{cause.reason()} {}
+  Reason reason;
 };
 
 /// An `error` command. `culprit` is like "identity 0", or is "internal".

@@ -15,6 +15,8 @@ MAIN_JOB = """
     mdpc keygen -o key
     tar c in | mdpc encrypt -r key.pub | mdpc decrypt -i key | tar x -C out
     diff -r in out/in
+    age -r $(age-plugin-mdpc --recipient key.pub) in/sub/file | age -d -i <(age-plugin-mdpc --export key) > out/file
+    cmp in/sub/file out/file
 """
 
 
@@ -26,8 +28,8 @@ def elsewhere(tmp_path, monkeypatch):
 
 def do_main_job(prefix):
     prefix = Path(prefix).resolve()
-    used = shell(f"PATH={prefix}/bin:/usr/bin:/bin; {MAIN_JOB} command -v mdpc")
-    assert used.stdout.decode() == f"{prefix}/bin/mdpc\n"
+    used = shell(f"PATH={prefix}/bin:/usr/bin:/bin; {MAIN_JOB} command -v mdpc age-plugin-mdpc")
+    assert used.stdout.decode() == f"{prefix}/bin/mdpc\n{prefix}/bin/age-plugin-mdpc\n"
 
 
 def check_layout(prefix):
@@ -35,9 +37,11 @@ def check_layout(prefix):
     for pattern in (
         *pages,
         "bin/mdpc-virtual-board",
-        "share/bash-completion/completions/mdpc",
-        "share/zsh/*/_mdpc",
-        "share/fish/vendor_completions.d/mdpc.fish",
+        *(
+            place.format(program)
+            for program in ("mdpc", "age-plugin-mdpc")
+            for place in ("share/bash-completion/completions/{}", "share/zsh/*/_{}", "share/fish/*/{}.fish")
+        ),
         "lib/udev/rules.d/60-mdpc.rules",
         "include/mdpc/mdpc.h",
         "include/mdpc/mdpc.hpp",

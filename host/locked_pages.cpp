@@ -1,4 +1,5 @@
 // The allocator that memory.hpp declares.
+#include <pthread.h>
 #include <sodium.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -80,11 +81,10 @@ class SmallSecrets {
 
   void* allocate([[maybe_unused]] std::size_t bytes) {
     const std::scoped_lock lock{mutex_};
-    if (first_free_ == nullptr) {
-      Pages pages = Pages::allocate(slots_at_once * slot_bytes);
-      pages.lock();
-      for (std::size_t i = 0; i < slots_at_once; ++i) { put(pages.start + i * slot_bytes); }
+    if (std::exchange(has_lost_locks_, false)) {
+      for (Block* block = last_block_; block != nullptr; block = block->previous) { lock_pages(block, sizeof *block); }
     }
+    if (first_free_ == nullptr) { add_block(); }
     std::uint8_t* const slot = first_free_;
     std::memcpy(static_cast<void*>(&first_free_), slot, sizeof first_free_);
     ASAN_POISON_MEMORY_REGION(slot + bytes, slot_bytes - bytes);
@@ -98,8 +98,23 @@ class SmallSecrets {
     put(static_cast<std::uint8_t*>(slot));
   }
 
+  std::mutex& mutex() { return mutex_; }
+
+  /// For the child of a fork. Its next allocation locks all the slots again, with the keys that it has inherited.
+  void note_lost_locks() { has_lost_locks_ = true; }
+
  private:
-  static constexpr std::size_t slots_at_once = 31;
+  struct alignas(cache_line) Block {
+    std::array<std::array<std::uint8_t, slot_bytes>, 31> slots;
+    Block* previous;
+  };
+
+  void add_block() {
+    Pages pages = Pages::allocate(sizeof(Block));
+    pages.lock();
+    last_block_ = new (pages.start) Block{{}, last_block_};
+    for (auto& slot : last_block_->slots) { put(slot.data()); }
+  }
 
   void put(std::uint8_t* slot) {
     std::memcpy(slot, static_cast<const void*>(&first_free_), sizeof first_free_);
@@ -108,6 +123,8 @@ class SmallSecrets {
 
   std::mutex mutex_;
   std::uint8_t* first_free_ = nullptr;  ///< Each free slot starts with the address of the next.
+  Block* last_block_ = nullptr;
+  bool has_lost_locks_ = false;
 };
 
 /// Wiped pages that wait for their next use.
@@ -148,6 +165,8 @@ class SparePages {
     return has_freed_some;
   }
 
+  std::mutex& mutex() { return mutex_; }
+
  private:
   static constexpr std::size_t most_bytes = std::size_t{2} << 20;
 
@@ -169,6 +188,23 @@ class SparePages {
 
 constinit SmallSecrets small_secrets;
 constinit SparePages spare_pages;
+
+/// A program that uses the library may fork while another of its threads allocates. The child must not inherit a mutex
+/// that nobody will release.
+[[gnu::constructor]] void prepare_for_forks() {
+  const auto before = [] {
+    small_secrets.mutex().lock();  // In the order in which an allocation takes them.
+    spare_pages.mutex().lock();
+  };
+  static constexpr auto after = [] {
+    spare_pages.mutex().unlock();
+    small_secrets.mutex().unlock();
+  };
+  pthread_atfork(before, after, [] {
+    small_secrets.note_lost_locks();
+    after();
+  });
+}
 
 }  // namespace
 

@@ -110,6 +110,24 @@ TEST_CASE("a secret that fits the limit is locked, though the spare pages do not
   }));
 }
 
+TEST_CASE("the child of a fork locks its small secrets again", "[memory]") {
+  const SecretBytes inherited(32);
+  CHECK(holds_under_limit([] { return SecretBytes(32).size() < locked_bytes(); }));
+}
+
+TEST_CASE("the child of a fork can allocate, whatever other threads were doing", "[memory]") {
+  const auto allocate_both = [] { return SecretBytes(32).size() < SecretBytes(320).size(); };
+  const std::jthread other{[&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) { allocate_both(); }
+  }};
+  for (int round = 0; round < 100; ++round) {
+    REQUIRE(holds_under_limit([&] {
+      alarm(120);
+      return allocate_both();
+    }));
+  }
+}
+
 #endif
 
 }  // namespace

@@ -40,15 +40,19 @@ class FailuresSurvived {
   static inline thread_local bool is_in_force = false;
 };
 
-/// Looking an algorithm up costs more than hashing a key, so it is done once.
+/// OpenSSL would free its tables in `exit`, while a program may still call us: from a handler, or on another thread.
+void start_openssl() { OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr); }
+
+/// Looking an algorithm up costs more than hashing a key, so it is done once, and the result is never freed.
 const EVP_MD* keccak_algorithm(Hash function) {
   const auto fetch = [](const char* name) {
-    Owned<EVP_MD> found{EVP_MD_fetch(nullptr, name, nullptr), EVP_MD_free};
+    start_openssl();
+    const EVP_MD* const found = EVP_MD_fetch(nullptr, name, nullptr);
     require(found != nullptr, name);
     return found;
   };
   static const std::array algorithms{fetch("SHA3-384"), fetch("SHAKE256"), fetch("SHAKE128")};
-  return algorithms.at(static_cast<std::size_t>(function) - static_cast<std::size_t>(Hash::sha3_384)).get();
+  return algorithms.at(static_cast<std::size_t>(function) - static_cast<std::size_t>(Hash::sha3_384));
 }
 
 const char* cbc_name(ByteView key) { return key.size() == 16 ? "AES-128-CBC" : "AES-256-CBC"; }
@@ -56,6 +60,7 @@ const char* cbc_name(ByteView key) { return key.size() == 16 ? "AES-128-CBC" : "
 enum class Direction : std::uint8_t { decrypt = 0, encrypt = 1 };
 
 void aes_cbc(Direction direction, ByteView key, Bytes blocks, ByteView iv) {
+  start_openssl();
   const Owned<EVP_CIPHER> cipher{EVP_CIPHER_fetch(nullptr, cbc_name(key), nullptr), EVP_CIPHER_free};
   const Owned<EVP_CIPHER_CTX> state{EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free};
   int written = 0;
@@ -100,6 +105,7 @@ void aes_cbc_encrypt(ByteView key, Bytes blocks, ByteView iv) { aes_cbc(Directio
 void aes_cbc_decrypt(ByteView key, Bytes blocks, ByteView iv) { aes_cbc(Direction::decrypt, key, blocks, iv); }
 
 void aes_cmac(ByteView key, Bytes tag, Parts message) {
+  start_openssl();
   const Owned<EVP_MAC> function{EVP_MAC_fetch(nullptr, "CMAC", nullptr), EVP_MAC_free};
   require(function != nullptr, "CMAC");
   const Owned<EVP_MAC_CTX> state{EVP_MAC_CTX_new(function.get()), EVP_MAC_CTX_free};

@@ -20,6 +20,7 @@ target_include_directories(libmdpc PUBLIC
 target_compile_features(libmdpc INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>)
 target_link_libraries(libmdpc PRIVATE mdpc_keyring)
 target_link_options(libmdpc PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(libmdpc PRIVATE LINKER:-z,nodelete)  # Each dlclose would lose the locked pages that it keeps.
 set_target_properties(libmdpc PROPERTIES OUTPUT_NAME mdpc EXPORT_NAME mdpc SOVERSION 1 DYNAMIC ON)
 install(FILES include/mdpc/mdpc.h include/mdpc/mdpc.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/mdpc)
 

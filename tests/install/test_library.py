@@ -73,6 +73,13 @@ def test_a_c_program_exchanges_keys_and_files_with_the_command(way, prefix):
     assert "`write` has failed" in shell("build/outside_c decrypt c signer.pub < data.mdpc > /dev/full", 1).message
 
 
+def test_a_call_on_a_small_stack_and_during_exit(prefix, library_file):
+    shell(f"cc {STRICT_C} -pthread -o tight {HERE}/outside_c/tight_places.c $(pkg-config --cflags --libs mdpc)")
+    suites = [suite["name"] for suite in json.loads(output_of("mdpc suites --json"))]
+    assert output_of(f"./tight {' '.join(suites)}").split() == [*suites, "passphrase", "exit"]
+    assert "NODELETE" in output_of(f"readelf --dynamic {library_file}")
+
+
 def test_a_c_project_may_have_cpp_in_another_directory(prefix):
     shutil.copytree(HERE / "outside_c", "mixed")
     shell("""

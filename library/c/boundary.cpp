@@ -1,6 +1,7 @@
 // The checks of arguments, the C header's errors, and its version.
 #include "library/c/boundary.hpp"
 
+#include "keyring/secret_file.hpp"
 #include "library/errors.hpp"
 
 struct mdpc_error {
@@ -82,6 +83,13 @@ internal::ByteView required_bytes(const void* bytes, std::size_t size, const cha
   if (bytes == nullptr) { refuse_null(name); }
   if (size > PTRDIFF_MAX) { refuse(std::string{"the size of `"} + name + "` is negative, or larger than any object"); }
   return {static_cast<const std::uint8_t*>(bytes), size};
+}
+
+void require_one_line(internal::ByteView passphrase) {
+  if (passphrase.size() > internal::max_line_bytes) { refuse("a new passphrase is past the limit of 64 KiB"); }
+  if (std::ranges::count(passphrase, '\n') != 0 || internal::text_of(passphrase).ends_with('\r')) {
+    refuse("a new passphrase must not have a line end, because nobody could type it");
+  }
 }
 
 void refuse_other_flags(std::uint32_t flags, std::uint32_t known) {

@@ -19,6 +19,9 @@ T& required(T* argument, const char* name) {
 /// It also refuses a size that no object has, as a negative number gives.
 internal::ByteView required_bytes(const void* bytes, std::size_t size, const char* name);
 
+/// Refuses a new passphrase that nobody could give to the command, such as one that `fgets` has left its line end on.
+void require_one_line(internal::ByteView passphrase);
+
 void refuse_other_flags(std::uint32_t flags, std::uint32_t known);
 
 /// Within a handler: the status for the exception. It gives an error too, even if no memory is left.

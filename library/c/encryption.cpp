@@ -8,7 +8,9 @@ namespace {
 
 Encryption encryption_for(const mdpc_options& options) {
   if (options.passphrase.empty()) { return {options.recipients, options.manner}; }
-  return {internal::ByteView{options.passphrase}, options.manner};
+  Encryption encryption{internal::ByteView{options.passphrase}, options.manner};
+  require_one_line(options.passphrase);
+  return encryption;
 }
 
 const SecretKey* signing_key_in(const mdpc_options& options) {

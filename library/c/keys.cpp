@@ -96,6 +96,7 @@ mdpc_status mdpc_keys_write_locked(const mdpc_keys* keys, mdpc_buffer** text, co
   return giving(text, "text", error, [&] {
     const mdpc::internal::ByteView phrase = required_bytes(passphrase, passphrase_size, "passphrase");
     check_new_passphrase(phrase);
+    require_one_line(phrase);
     return secret_text(required(keys, "keys"), phrase);
   });
 }

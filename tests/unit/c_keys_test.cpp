@@ -141,6 +141,18 @@ TEST_CASE("C: keys of the other purpose are passed over, and the wrong kind is r
             .is(MDPC_USAGE, "one signer"));
 }
 
+TEST_CASE("C: a new passphrase is one that the command could be given", "[c]") {
+  const Keys keys = secret_keys(reader_text());
+  for (const std::string& phrase :
+       {std::string{"abc\n"}, std::string{"abc\r"}, std::string{"a\nb"}, std::string(65537, 'a')}) {
+    const Options options = plain_options();
+    must(mdpc_options_set_passphrase, options, phrase.data(), phrase.size());
+    CHECK(call(mdpc_encrypt_buffer, options, Buffer{}.out(), "x", 1U).is(MDPC_USAGE, "a new passphrase"));
+    CHECK(call(mdpc_keys_write_locked, keys, Buffer{}.out(), phrase.data(), phrase.size())
+              .is(MDPC_USAGE, "a new passphrase"));
+  }
+}
+
 TEST_CASE("C: the cautions name a weak suite, a skipped key and a signing key", "[c]") {
   const Keys listed = public_keys("age1" + std::string(58, 'q') + "\n" + vector_file("keys/mdpc-80.key.pub") +
                                   vector_file("../signed/keys/signer.key.pub"));

@@ -15,13 +15,19 @@
 //              after a call, and no handle depends on another, so you may free them in any order.
 //
 // Secrets      The library holds secret keys, passphrases and plaintext in memory that it wipes, and locks as far as
-//              the system's limit allows. Your own copies are yours to wipe. Between calls it keeps up to 2 MiB of
-//              locked memory, which it has wiped.
+//              the system's limit allows. Your own copies are yours to wipe. Between calls it keeps locked memory,
+//              which it has wiped: up to 2 MiB, and 256 bytes for each key or passphrase that it has held at one time.
 //
 // Threads      Any thread may call any function. Any number of calls may use a handle at once, if they take it as
-//              const. A call that changes or frees a handle must be the only one that uses it.
+//              const. A call that changes or frees a handle must be the only one that uses it. A call needs 64 KiB of
+//              stack, besides what your callbacks use.
 //
 // The process  The library prints nothing, asks nothing, looks for no key, and leaves signals and limits as they are.
+//              `dlclose` does not unload it. It asks OpenSSL not to clean up at exit, so that calls may still run
+//              then. If your program has used OpenSSL before, that request is too late, and no call may.
+//
+// Forks        The child may use the library and the handles that it has inherited, but plaintext in those is no longer
+//              locked. Do not fork while another thread makes the first use of a key, when OpenSSL and libsodium start.
 //
 // Growth       Later releases add functions, flags, reasons and facts. Those that are here keep their meaning.
 #ifndef MDPC_MDPC_H
@@ -139,8 +145,9 @@ enum {
 // key also serves wherever its public key would. Each key either encrypts or signs.
 //
 // A passphrase is all the bytes that you give, so leave out any line end. If it is UTF-8, it is normalised to NFC, as
-// the command does. A new one must not be empty or an armor marker, or have a character that Unicode has yet to assign.
-// Each use takes Argon2id, which for a new passphrase needs 256 MiB.
+// the command does. A new one must be one line of 1 to 65,536 bytes, with no armor marker and no character that Unicode
+// has yet to assign. Each use takes Argon2id, which for a new passphrase needs 256 MiB. A file or a locked key from
+// someone else may demand up to 1 GiB, and ten passes over it.
 
 /// One secret key. `suite` may be NULL for the default, and `name` for none. The only flag is MDPC_ALLOW_INSECURE.
 mdpc_status mdpc_keys_generate(mdpc_keys** keys, const char* suite, const char* name, uint32_t flags,
@@ -176,7 +183,7 @@ void mdpc_keys_free(mdpc_keys* keys);
 mdpc_status mdpc_options_new(mdpc_options** options, mdpc_error** error);
 void mdpc_options_free(mdpc_options* options);
 
-/// For encrypting. Each call adds recipients, up to 1,024. A key that is given twice counts once.
+/// For encrypting. Each call adds recipients, of which a file takes 1,024. A key that is given twice counts once.
 mdpc_status mdpc_options_encrypt_to(mdpc_options* options, const mdpc_keys* recipients, mdpc_error** error);
 /// For encrypting. A file has one signer, so a second key is refused.
 mdpc_status mdpc_options_sign_with(mdpc_options* options, const mdpc_keys* secret_key, mdpc_error** error);
@@ -199,7 +206,7 @@ mdpc_status mdpc_options_set_flags(mdpc_options* options, uint32_t flags, mdpc_e
 mdpc_status mdpc_options_set_threads(mdpc_options* options, uint32_t threads, mdpc_error** error);
 
 /// The warnings that the command would give before it encrypts to these recipients, such as of a suite that is only for
-/// study, or of a key in their file that was skipped. It fails if their suites or their number would be refused.
+/// study, or of a key in their file that was skipped. It fails if a suite would be refused, or if there are too many.
 mdpc_status mdpc_cautions(const mdpc_options* options, mdpc_report** report, mdpc_error** error);
 
 // ---- Callbacks
@@ -216,6 +223,7 @@ mdpc_status mdpc_cautions(const mdpc_options* options, mdpc_report** report, mdp
 //
 // With one thread, callbacks run on yours. With more they also run on the library's: the reads one at a time and in
 // order, and the writes too, but a read may run beside a write. After a failure, the call waits for a read under way.
+// Those threads inherit your signal mask, so your signal handlers may run on them too.
 
 enum { MDPC_CALLBACK_FAILED = 0, MDPC_CALLBACK_OK = 1, MDPC_CALLBACK_END = 2 };
 

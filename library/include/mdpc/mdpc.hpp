@@ -1,7 +1,7 @@
 // libmdpc: keys, and encryption and signing over streams, in the formats of the mdpc command. See mdpc(5).
 //
 // Every function may be called from any thread, and throws Error for bad input. Only this header, research.hpp and
-// mdpc.h, for C, are public. Between calls, the library keeps up to 2 MiB of locked memory, which it has wiped.
+// mdpc.h, for C, are public. What mdpc.h says of secrets, the stack and the process holds here too.
 #pragma once
 
 #include <cstddef>

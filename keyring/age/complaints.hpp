@@ -1,6 +1,8 @@
 // What keeps the plugin from doing its work. The client may hear of it only once it has ended its turn.
 #pragma once
 
+#include <utility>
+
 #include "keyring/age/client.hpp"
 
 namespace mdpc::internal::age {

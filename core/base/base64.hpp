@@ -21,7 +21,7 @@ struct Digit {
 inline Digit value_of(Word character) {
   Word successor = 0;  // The value plus one, so that zero means none.
   const auto range = [&](Word first, Word last, Word first_value) {
-    const Mask inside = ~Mask::if_less(character, first) & ~Mask::if_less(last, character);
+    const Mask inside = Mask::if_within(character, first, last);
     successor |= inside.bits() & (character - first + first_value + 1);
   };
   range('A', 'Z', 0);

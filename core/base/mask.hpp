@@ -21,6 +21,8 @@ class Mask {
   static Mask if_equal(Word a, Word b) { return if_zero(a ^ b); }
   /// Both operands must be below 2^(word_bits - 1).
   static Mask if_less(Word a, Word b) { return if_top_bit(a - b); }
+  /// From `first` to `last`, with both. The same bound holds for all three.
+  static Mask if_within(Word x, Word first, Word last) { return ~if_less(x, first) & ~if_less(last, x); }
 
   /// The two ranges have the same, public, length.
   template <typename Range>

@@ -11,11 +11,8 @@ constexpr unsigned bits_per_digit = 5;
 constexpr std::size_t checksum_digits = 6;
 constexpr Word case_bit = 'a' - 'A';
 
-Mask if_within(Word character, Word first, Word last) {
-  return ~Mask::if_less(character, first) & ~Mask::if_less(last, character);
-}
-Mask if_upper(Word character) { return if_within(character, 'A', 'Z'); }
-Mask if_lower(Word character) { return if_within(character, 'a', 'z'); }
+Mask if_upper(Word character) { return Mask::if_within(character, 'A', 'Z'); }
+Mask if_lower(Word character) { return Mask::if_within(character, 'a', 'z'); }
 
 Word lowered(Word character) { return character | (if_upper(character).bits() & case_bit); }
 Word raised(Word character) { return character & ~(if_lower(character).bits() & case_bit); }

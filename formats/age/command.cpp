@@ -45,7 +45,7 @@ void CommandReader::split_words() {
   Word strangers = 0;
   for (std::size_t start = 0, at = 0; at <= text.size(); ++at) {
     if (at < text.size() && !is_layout(text[at], ' ')) {
-      strangers |= (Mask::if_less(text[at], '!') | Mask::if_less('~', text[at])).bits();
+      strangers |= (~Mask::if_within(text[at], '!', '~')).bits();
       continue;
     }
     if (at == start) { refuse_command("one of its words is empty"); }

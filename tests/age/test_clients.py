@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from boards import VirtualBoard
-from harness import KEYS, PHRASE, ROOT, Terminal, run, shell, wait_until
+from harness import KEYS, PHRASE, ROOT, Terminal, output_of, run, shell, wait_until
 from test_manuals import type_in
 
 NEWER = Path(os.environ.get("MDPC_AGE_CLIENTS", ROOT / "build/age"), "bin")
@@ -35,10 +35,6 @@ def client(request, monkeypatch):
 def age(request, monkeypatch):
     """Those that ask on a terminal in the same way."""
     choose(request.param, monkeypatch)
-
-
-def output_of(commands):
-    return shell(commands).stdout.decode()
 
 
 def encrypt_to(public_key):

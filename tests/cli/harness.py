@@ -68,6 +68,10 @@ def shell(commands, status=0):
     return result
 
 
+def output_of(commands):
+    return shell(commands).stdout.decode()
+
+
 def script(name, text):
     """Writes a shell script, and returns its whole path."""
     path = Path(name).resolve()

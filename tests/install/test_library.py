@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from c_binding import MOVER, OK, RAW, Failure, Library, prototypes
-from harness import KEYS, PIECE, ROOT, SIGNED, VECTORS, sample, shell
+from harness import KEYS, PIECE, ROOT, SIGNED, VECTORS, output_of, sample, shell
 
 HERE = ROOT / "tests/install"
 STRICT_C = "-std=c99 -pedantic -Wall -Wextra -Wconversion -Wstrict-prototypes -Werror"
@@ -38,10 +38,6 @@ def library_file(prefix):
 @pytest.fixture
 def library(prefix, library_file):
     return Library(library_file, prefix / "include/mdpc/mdpc.h")
-
-
-def output_of(commands):
-    return shell(commands).stdout.decode()
 
 
 @pytest.mark.parametrize("way", ["CMake", "pkg-config"])

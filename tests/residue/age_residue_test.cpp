@@ -11,11 +11,6 @@
 namespace mdpc::internal::test {
 namespace {
 
-SecretKey secret_key_in(ByteView text) {
-  MemorySource source{text};
-  return std::get<SecretKey>(std::move(read_secret_keys(fastest(), source).keys.front()));
-}
-
 /// It reads no further, so that this test makes no copy of its own.
 PublicBytes up_to_file_key(ByteView sent) {
   PublicBytes text;
@@ -27,10 +22,11 @@ PublicBytes up_to_file_key(ByteView sent) {
 
 /// Each follows from the key, and so is as new to this process as the key is.
 struct AgeSecrets {
-  explicit AgeSecrets(ByteView text) : key{secret_key_in(text)} {
-    platform::hash(platform::Hash::shake256, file_key, {bytes_of("file key"), text});
-    platform::hash(platform::Hash::shake256, passphrase, {bytes_of("passphrase"), text});
-    passphrase = age::in_base64(passphrase);
+  explicit AgeSecrets(ByteView text)
+      : key{key_in(fastest(), text)},
+        file_key{secret_from("file key", text, 32)},
+        passphrase{age::in_base64(secret_from("passphrase", text, 32))} {
+    file_key.resize(age::file_key_bytes);
   }
 
   SecretBytes identity(bool is_locked) const {
@@ -50,8 +46,8 @@ struct AgeSecrets {
   }
 
   SecretKey key;
-  SecretBytes file_key = SecretBytes(age::file_key_bytes);
-  SecretBytes passphrase = SecretBytes(24);
+  SecretBytes file_key;
+  SecretBytes passphrase;
 };
 
 PublicBytes new_key_for_age() {

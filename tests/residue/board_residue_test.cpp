@@ -43,11 +43,6 @@ class BoardInMemory final : public board::Hardware {
   board::Service service_{*this, flash_, {fastest(), scratch_}, pin_iterations};
 };
 
-SecretKey board_key_in(ByteView text) {
-  MemorySource source{text};
-  return std::get<SecretKey>(std::move(read_secret_keys(fastest(), source).keys.front()));
-}
-
 /// It follows from the key, so it too is new to this process.
 SecretBytes pin_for(ByteView key_text) {
   SecretBytes pin(32);
@@ -59,7 +54,7 @@ SecretBytes pin_for(ByteView key_text) {
 BoardInMemory& unlocked_board(ByteView key_text) {
   const DeadStackWiper wiper;
   BoardInMemory& device = *std::make_unique<BoardInMemory>().release();
-  const SecretKey key = board_key_in(key_text);
+  const SecretKey key = key_in(fastest(), key_text);
   SecretBytes fields{0, 0};
   append(fields, big_endian<2>(key.suite->id));
   append(fields, key.fingerprint);
@@ -93,7 +88,7 @@ TEST_CASE("a board's memory has no seed, PIN or PIN's key once it is locked") {
   salt.push_back(static_cast<std::uint8_t>(pin.size()));
   PublicBytes pin_key(board::pbkdf2_bytes);
   board::pbkdf2_sha256(pin_key, pin, salt, pin_iterations);
-  Wanted wanted{board_key_in(made.result)};
+  Wanted wanted{key_in(fastest(), made.result)};
   wanted.add("the PIN", pin);
   wanted.add("the PIN's key", pin_key);
   REQUIRE(wanted.found_in(unlocked.memory) == std::set<std::string>{"the PIN's key"});

@@ -27,13 +27,6 @@ using Names = std::set<std::string>;
 
 PublicBytes copy_of(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
 
-StoredKey stored_in(const Kernels& kernels, ByteView text) {
-  MemorySource source{text};
-  return std::move(read_secret_keys(kernels, source).keys.front());  // A copy would pass through the registers.
-}
-
-SecretKey key_in(const Kernels& kernels, ByteView text) { return std::get<SecretKey>(stored_in(kernels, text)); }
-
 /// Has a real agent, on threads of this process, hold the key and a PIN, open a ciphertext, and then forget or not.
 PublicBytes through_agent(const Engine& engine, const SecretKey& key, ByteView pin, ByteView ciphertext, bool is_raw,
                           bool forgets = true) {

@@ -18,11 +18,6 @@ namespace {
 
 PublicBytes result_from(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
 
-SecretKey read_key(ByteView text) {
-  MemorySource source{text};
-  return std::get<SecretKey>(std::move(read_secret_keys(fastest(), source).keys.front()));
-}
-
 PublicBytes new_key_text(const KeySuite& suite) {
   return result_from(key_text(fastest(), KeyPair::generate(fastest(), suite).secret_key));
 }
@@ -58,10 +53,10 @@ TEST_CASE("signing and checking leave no secret behind, on any thread") {
   };
   const ByteView signing = run("keygen", [] { return new_key_text(signing_suite); });
   const ByteView reader = run("the reader's keygen", [] { return new_key_text(*find_suite("bike-l1")); });
-  KeyRecipient recipient{
-      fastest(),
-      PublicKey::decode(run("the reader's pubkey", [&] { return read_key(reader).public_key(fastest()).encode(); }))};
-  run("pubkey", [&] { return read_key(signing).public_key(fastest()).encode(); });
+  KeyRecipient recipient{fastest(), PublicKey::decode(run("the reader's pubkey", [&] {
+                           return key_in(fastest(), reader).public_key(fastest()).encode();
+                         }))};
+  run("pubkey", [&] { return key_in(fastest(), signing).public_key(fastest()).encode(); });
 
   // The data follows from the key, so it too is new to this process.
   const auto secret_data = [&](std::size_t bytes) { return secret_from("data", signing, bytes); };
@@ -77,14 +72,14 @@ TEST_CASE("signing and checking leave no secret behind, on any thread") {
     return file;
   };
   const std::array made{
-      run("encrypt --sign", [&] { return signatures_and_file(*read_key(signing).signer(fastest())); }),
+      run("encrypt --sign", [&] { return signatures_and_file(*key_in(fastest(), signing).signer(fastest())); }),
       run("the agent, after lock", [&] {
         const DirectoryInMemory directory;
         const std::filesystem::path socket = directory.add_file("beside", {}).replace_filename("agent");
         const std::jthread server{agent::serve, std::cref(fastest()), listen_at(socket)};
         const agent::Client client{socket};
         const DeadStackWiper wiper;
-        client.hold(agent::Holding::of_seed(read_key(signing), 60), {});
+        client.hold(agent::Holding::of_seed(key_in(fastest(), signing), 60), {});
         PublicBytes result = signatures_and_file(AgentSigner{fastest(), client, client.list().at(0)});
         client.forget();
         return result;
@@ -94,7 +89,7 @@ TEST_CASE("signing and checking leave no secret behind, on any thread") {
   PublicBytes damaged = result_from(file);
   damaged[2 * Spans::full_bytes] ^= 1;
   const auto outcome_for = [&](ByteView ciphertext, bool salvages) {
-    KeyIdentity identity{fastest(), read_key(reader)};
+    KeyIdentity identity{fastest(), key_in(fastest(), reader)};
     MemorySource source{ciphertext};
     NullSink nowhere;
     const DamageReport silence{[](Range /*lost*/) {}, [](const Error& /*flaw*/) {}};
@@ -107,11 +102,11 @@ TEST_CASE("signing and checking leave no secret behind, on any thread") {
   REQUIRE(text_of(run("a failed decrypt", [&] { return outcome_for(damaged, false); })) != "ok");
   REQUIRE(text_of(run("salvage", [&] { return outcome_for(damaged, true); })) == "ok");
 
-  Wanted wanted{read_key(reader)};
-  wanted.add_signing_key(read_key(signing));
+  Wanted wanted{key_in(fastest(), reader)};
+  wanted.add_signing_key(key_in(fastest(), signing));
   wanted.add("plaintext", secret_data(32));
   for (const ByteView result : made) {
-    want_signatures(wanted, read_key(signing), result.first(spans * sizeof(SpanSignature)));
+    want_signatures(wanted, key_in(fastest(), signing), result.first(spans * sizeof(SpanSignature)));
     wanted.add_ciphertext(result.subspan(spans * sizeof(SpanSignature)));
   }
   for (const auto& entry : after) {
@@ -124,11 +119,11 @@ TEST_CASE("signing and checking leave no secret behind, on any thread") {
 TEST_CASE("planted residue of a signing key is found") {
   const Snapshot snapshot = snapshot_after([] {
     PublicBytes text = new_key_text(signing_suite);
-    static const std::unique_ptr<Signer> never_freed = read_key(text).signer(fastest());
+    static const std::unique_ptr<Signer> never_freed = key_in(fastest(), text).signer(fastest());
     return text;
   });
   Wanted wanted{KeyPair::generate(fastest(), *find_suite("bike-l1")).secret_key};
-  wanted.add_signing_key(read_key(snapshot.result));
+  wanted.add_signing_key(key_in(fastest(), snapshot.result));
   CHECK(wanted.found_in(snapshot.memory) == std::set<std::string>{"signing z", "K", "s1", "s2", "t0"});
 }
 

@@ -21,6 +21,13 @@ std::uint64_t piece_at(ByteView bytes, std::size_t at) {
 
 }  // namespace
 
+StoredKey stored_in(const Kernels& kernels, ByteView text) {
+  MemorySource source{text};
+  return std::move(read_secret_keys(kernels, source).keys.front());  // A copy would pass through the registers.
+}
+
+SecretKey key_in(const Kernels& kernels, ByteView text) { return std::get<SecretKey>(stored_in(kernels, text)); }
+
 SecretBytes secret_from(std::string_view label, ByteView source, std::size_t bytes) {
   const DeadStackWiper wiper;
   SecretBytes text(bytes);

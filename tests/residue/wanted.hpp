@@ -4,9 +4,13 @@
 #include <set>
 #include <unordered_map>
 
-#include "formats/keys/keys.hpp"
+#include "formats/keys/key_file.hpp"
 
 namespace mdpc::internal::test {
+
+/// The first key of a key file. For the second function, it must not be locked.
+StoredKey stored_in(const Kernels& kernels, ByteView text);
+SecretKey key_in(const Kernels& kernels, ByteView text);
 
 /// Plaintext or a passphrase that is as new to this process as `source` is. It repeats its first 32 bytes.
 SecretBytes secret_from(std::string_view label, ByteView source, std::size_t bytes);
